@@ -1,0 +1,1 @@
+"""The `reprobot` command, one module a subcommand."""

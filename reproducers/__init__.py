@@ -1,0 +1,1 @@
+"""What to run and what the numbers mean. Pure: no network, database or subprocess."""

@@ -1,0 +1,54 @@
+"""The options that comments and the command line share."""
+
+from typing import Literal, Self
+
+from pydantic import Field
+
+from reproducers.reproducer import Setting
+from reproducers.values import Value
+
+Better = Literal["lower", "higher"]
+Device = Literal["cpu", "gpu"]
+
+_FOR_ONE_COMMAND = {"budget", "network", "skip", "patch"}
+
+
+class Options(Value):
+    """Options as given. What was not given keeps its default."""
+
+    env: Setting = Field(default_factory=dict)
+    tries: tuple[Setting, ...] = ()
+    script: str | None = None
+    args: tuple[str, ...] | None = None
+    requirements: tuple[str, ...] = ()
+    python: str | None = None
+    flavour: str | None = None
+    device: Device | None = None
+    gpus: int | None = None
+    cpus: int | None = None
+    runner: str | None = None
+    network: bool = False
+    compare: tuple[str, str] | None = None
+    metric: str | None = None
+    better: Better | None = None
+    threshold: float | None = None
+    """In percent."""
+    timeout: float | None = None
+    budget: float | None = None
+    skip: tuple[str, ...] = ()
+    patch: tuple[str, ...] = ()
+
+    def then(self, later: "Options") -> Self:
+        """The options in force when `later` follows these on one issue.
+
+        Options that describe the reproducer carry over; a grant such as `--network` does not.
+        """
+        kept = self.model_dump(exclude_defaults=True, exclude=_FOR_ONE_COMMAND)
+        given = later.model_dump(exclude_defaults=True)
+        if later.metric is not None:
+            kept.pop("better", None)
+        gathered = {
+            "env": self.env | later.env,
+            "requirements": tuple(dict.fromkeys(self.requirements + later.requirements)),
+        }
+        return self.model_validate(kept | given | gathered)

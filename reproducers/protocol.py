@@ -1,0 +1,76 @@
+"""The messages of the runner API, under `/api/v1/`.
+
+Every request carries `Authorization: Bearer TOKEN`. An error's body is `{"error": "…"}`.
+
+| Request                          | Body      | Answer                                       |
+|----------------------------------|-----------|----------------------------------------------|
+| POST claim                       | Claim     | 200 Assignment, or 204 when nothing waits    |
+| GET  runs/ID/files/SHA256        |           | 200, the content                             |
+| POST runs/ID/heartbeat           | Heartbeat | 200 Directive                                |
+| POST runs/ID/yield               | Heartbeat | 204; the run goes back with its checkpoint   |
+| POST runs/ID/result              | Delivery  | 204, also for a repeat of the same delivery  |
+
+The last three answer 409 once the lease is no longer the sender's.
+"""
+
+from typing import Literal
+
+from pydantic import Field
+
+from reproducers.machine import Machine
+from reproducers.plan import Plan
+from reproducers.result import Result
+from reproducers.values import Value
+
+MAX_BODY_BYTES = 8 * 1024 * 1024
+MAX_WAIT_SECONDS = 20.0
+
+
+class Progress(Value):
+    """Where a run stands."""
+
+    stage: Literal["waiting", "preparing", "sampling", "bisecting", "explaining"]
+    message: str = Field(default="", max_length=2000)
+    done: int = 0
+    total: int | None = None
+    seconds_left: float | None = None
+
+
+class Claim(Value):
+    """A runner asks for work."""
+
+    name: str = Field(min_length=1, max_length=100)
+    machine: Machine
+    labels: tuple[str, ...] = Field(default=(), max_length=50)
+    network: bool = False
+    """Whether the owner lets a maintainer ask for `--network`."""
+    unapproved: bool = False
+    """Whether the owner takes runs that no maintainer asked for."""
+    run: str | None = None
+    """Only this run, for a job that was started for it."""
+    wait: float = Field(default=0.0, ge=0, le=MAX_WAIT_SECONDS)
+
+
+class Assignment(Value):
+    run: str
+    lease: str
+    lease_seconds: float
+    plan: Plan
+    checkpoint: str | None = None
+
+
+class Heartbeat(Value):
+    lease: str
+    progress: Progress | None = None
+    checkpoint: str | None = None
+    """Opaque to the bot. None leaves the stored one as it is."""
+
+
+class Directive(Value):
+    action: Literal["continue", "cancel", "yield"] = "continue"
+    """`yield` asks a bisection to give way to short runs at its next checkpoint."""
+
+
+class Delivery(Value):
+    lease: str
+    result: Result

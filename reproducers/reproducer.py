@@ -1,0 +1,111 @@
+"""A report, and the reproducer that is read from it."""
+
+from datetime import date
+from pathlib import PurePosixPath
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from reproducers.values import Value
+
+Setting = dict[str, str]
+"""Environment variables that tell one subject from another of the same version."""
+
+
+def _inside_folder(path: str) -> str:
+    parsed = PurePosixPath(path)
+    if not parsed.parts or parsed.is_absolute() or ".." in parsed.parts or "\0" in path:
+        raise ValueError(f"{path!r} is not a path inside the working folder")
+    return path
+
+
+RelativePath = Annotated[str, AfterValidator(_inside_folder)]
+
+
+class Report(Value):
+    """An issue as people wrote it."""
+
+    title: str = ""
+    body: str
+    created: date | None = None
+    replies: tuple[str, ...] = ()
+    """Later comments by the reporter or a maintainer, oldest first."""
+
+
+class File(Value):
+    """A file in the script's working folder. Its content travels apart, keyed by the hash."""
+
+    path: RelativePath
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    size: int = Field(ge=0)
+    url: str | None = None
+
+
+class Hardware(Value):
+    """What the reporter says of their machine."""
+
+    system: str | None = None
+    """`Linux`, `macOS` or `Windows`."""
+    architecture: str | None = None
+    cpu: str | None = None
+    cores: int | None = None
+    gpu: str | None = None
+
+
+class Figure(Value):
+    """A measurement that the reporter quotes."""
+
+    text: str
+    """As written, such as `0.53 s`."""
+    version: str | None = None
+    label: str | None = None
+
+
+class Claim(Value):
+    """What the report says is slower than what. It decides the headline."""
+
+    good: str | None = None
+    bad: str | None = None
+    factor: float | None = None
+    about: Literal["time", "memory", "import"] = "time"
+    metrics: tuple[str, str] | None = None
+    """Words for two parts of the script that the report sets against each other: fast, slow."""
+    suspects: tuple[str, ...] = ()
+    """Commits that the report blames."""
+    figures: tuple[Figure, ...] = ()
+    hardware: Hardware = Hardware()
+
+
+class Reproducer(Value):
+    """All that a report gives towards running it."""
+
+    script: str | None = None
+    script_path: RelativePath = "reproducer_script.py"
+    """Where the script is saved in the working folder, among `files`."""
+    args: tuple[str, ...] = ()
+    files: tuple[File, ...] = ()
+    links: tuple[str, ...] = ()
+    versions: tuple[str, ...] = ()
+    commits: tuple[str, ...] = ()
+    flavour: str | None = None
+    python: str | None = None
+    """The reporter's Python, `X.Y`: a preference, where `--python` is an order."""
+    imports: tuple[str, ...] = ()
+    """Dotted names of the third-party modules that the script and its files import."""
+    requirements: tuple[str, ...] = ()
+    """Index requirements from a PEP 723 header or pip lines. Never URLs."""
+    env: Setting = Field(default_factory=dict)
+    tries: tuple[Setting, ...] = ()
+    gpu: Literal["needs", "can", "none"] = "none"
+    """`can`: the script also measures something without one."""
+    gpus: int = 1
+    calibrated: bool = False
+    """The script chooses its own loop counts, so its total time says nothing."""
+    claim: Claim = Claim()
+    reported: date | None = None
+    notes: tuple[str, ...] = ()
+    """Every inference and repair, each with the option that overrides it."""
+    problem: str | None = None
+    """Why the report cannot be run as it stands, and what to do."""
+    idle: str | None = None
+    """Why the script, by its text, will measure nothing."""

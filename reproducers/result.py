@@ -1,0 +1,179 @@
+"""A result: the document that a run produces, the bot stores and `--json` prints."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from reproducers.machine import Machine
+from reproducers.options import Better
+from reproducers.plan import Plan
+from reproducers.reproducer import Setting
+from reproducers.sample import Limit
+from reproducers.values import Value
+
+Verdict = Literal["slower", "faster", "same", "inconclusive", "failed"]
+Status = Literal["ok", "partial", "failed", "timeout", "unavailable"]
+Interval = tuple[float, float | None]
+"""Bounds on a slowdown. After a timeout there is no upper one."""
+
+SCRIPT_TIME = "script time"
+IMPORT_TIME = "import time"
+CPU_TIME = "CPU time"
+PEAK_MEMORY = "peak memory"
+PEAK_GPU_MEMORY = "peak GPU memory"
+
+
+class Metric(Value):
+    """One subject's samples of one quantity, judged against its baseline."""
+
+    unit: str
+    """`s` for times, `B` for memory, else as printed (`samples/s`), or empty."""
+    better: Better = "lower"
+    printed: bool = False
+    """Whether the script printed it, as against the harness measuring it."""
+    samples: tuple[float, ...] = ()
+    times: tuple[float, ...] = ()
+    """When each sample was taken, in seconds since sampling began."""
+    slowdown: float | None = None
+    """Above 1 always means worse. None for the baseline itself."""
+    interval: Interval | None = None
+    verdict: Verdict | None = None
+
+
+class Subject(Value):
+    """A version with a setting. One with a setting is judged against its own version."""
+
+    version: str
+    """The build that ran: `1.7.0.post2`, an abbreviated commit, `pr/123`."""
+    asked: str | None = None
+    """The version as typed or reported, where that differs."""
+    setting: Setting = Field(default_factory=dict)
+    status: Status = "ok"
+    error: str | None = None
+    error_line: int | None = None
+    limit: Limit | None = None
+    output: str = ""
+    python: str | None = None
+    packages: dict[str, str] = Field(default_factory=dict)
+    metrics: dict[str, Metric] = Field(default_factory=dict)
+    distribution: str | None = None
+    """Where a flavour makes it differ from the package: `mxnet-cu112`."""
+    commit: str | None = None
+    """The full hash, for a build from the repository."""
+    judged: bool = True
+    """Whether the run's verdict covers it."""
+    newest: bool = False
+    """Whether it is the newest release."""
+
+
+class Contrast(Value):
+    """Metric `b` judged against metric `a`, within the subject at index `subject`."""
+
+    subject: int
+    a: str
+    b: str
+    slowdown: float
+    interval: Interval | None = None
+    verdict: Verdict
+
+
+class Finding(Value):
+    """Something that turned up beside the headline."""
+
+    kind: Literal["version", "setting", "memory", "metric", "cause"]
+    text: str
+
+
+class Point(Value):
+    """One version or commit that a bisection probed."""
+
+    version: str
+    stage: Literal["release", "nightly", "commit"]
+    position: int
+    """Its place in its stage's order."""
+    side: Literal["before", "after", "unclear", "untestable"]
+    slowdown: float | None = None
+    interval: Interval | None = None
+    error: str | None = None
+
+
+class Step(Value):
+    """The narrowest range in which a change was confirmed."""
+
+    before: str
+    after: str
+    direction: Literal["slower", "faster"]
+    share: float
+    """Of the whole change between the ends."""
+    untestable: tuple[str, ...] = ()
+    """What lies inside the range and could not be measured."""
+    left: tuple[str, ...] = ()
+    """What lies inside the range and was not told apart, the untestable included."""
+    stage: Literal["release", "nightly", "commit"] = "release"
+    slowdown: float | None = None
+    interval: Interval | None = None
+    title: str | None = None
+    """The subject line of the commit `after`."""
+
+
+class Bisection(Value):
+    probes: int = 0
+    steps: tuple[Step, ...] = ()
+    points: tuple[Point, ...] = ()
+    stopped: str | None = None
+    """Why the search ended before it reached a single commit."""
+
+
+class Gain(Value):
+    """Seconds that a line, function or operator took on each side of a change."""
+
+    kind: Literal["line", "function", "operator"]
+    name: str
+    before: float
+    after: float
+
+
+class Difference(Value):
+    """One thing in which two environments differ. None means absent."""
+
+    kind: Literal["python", "dependency", "flag"]
+    name: str
+    before: str | None
+    after: str | None
+
+
+class Explanation(Value):
+    """What lies behind one confirmed change. Its conclusions are findings of kind `cause`."""
+
+    before: str
+    after: str
+    differences: tuple[Difference, ...] = ()
+    at_fault: str | None = None
+    """The distribution that a swap of dependencies blamed."""
+    gains: tuple[Gain, ...] = ()
+
+
+class Result(Value):
+    format: Literal[1] = 1
+    verdict: Verdict
+    headline: str | None = None
+    """The metric that the verdict rests on."""
+    deciding: int | None = None
+    """The index of the subject that the verdict rests on."""
+    subjects: tuple[Subject, ...] = ()
+    contrasts: tuple[Contrast, ...] = ()
+    """When there are any, the verdict rests on them and not on versions."""
+    findings: tuple[Finding, ...] = ()
+    bisection: Bisection | None = None
+    explanations: tuple[Explanation, ...] = ()
+    problem: str | None = None
+    """Why nothing could be compared, and what to do."""
+    warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What the runner assumed. The reader's notes are in the plan."""
+    plan: Plan | None = None
+    machine: Machine | None = None
+    started: datetime | None = None
+    seconds: float = 0.0
+    processes: int = 0

@@ -1,0 +1,18 @@
+"""How a run tells its caller where it stands, and learns that it should stop."""
+
+from typing import Protocol
+
+from reproducers.protocol import Progress
+
+
+class Interrupted(Exception):
+    """The run must end now, without a result."""
+
+
+class Watcher(Protocol):
+    """The terminal, or the bot at the far end of a heartbeat. Any call may raise `Interrupted`."""
+
+    def report(self, progress: Progress) -> None: ...
+
+    def save(self, checkpoint: str) -> None:
+        """Keep `checkpoint`, from which another runner could go on with this run."""
