@@ -10,7 +10,7 @@ from reproducers.values import Value
 Better = Literal["lower", "higher"]
 Device = Literal["cpu", "gpu"]
 
-_FOR_ONE_COMMAND = {"budget", "network", "skip", "patch"}
+_FOR_ONE_COMMAND = {"budget", "network", "skip", "patch", "explain", "reset"}
 
 
 class Options(Value):
@@ -37,12 +37,16 @@ class Options(Value):
     budget: float | None = None
     skip: tuple[str, ...] = ()
     patch: tuple[str, ...] = ()
+    explain: bool = True
+    reset: bool = False
 
     def then(self, later: "Options") -> Self:
         """The options in force when `later` follows these on one issue.
 
         Options that describe the reproducer carry over; a grant such as `--network` does not.
         """
+        if later.reset:
+            return self.model_validate(later.model_dump())
         kept = self.model_dump(exclude_defaults=True, exclude=_FOR_ONE_COMMAND)
         given = later.model_dump(exclude_defaults=True)
         if later.metric is not None:
