@@ -1,0 +1,238 @@
+"""The grammar of options: flags and their words, to `Options` and back."""
+
+import difflib
+import math
+import re
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from reproducers.options import Options
+from reproducers.values import UserError
+from reproducers.versions import kind_of
+
+_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+
+
+@dataclass(frozen=True)
+class Flag:
+    name: str
+    metavar: str
+    help: str
+    convert: Callable[..., dict[str, Any]]
+    """From the flag's words to fields of `Options`. ValueError says what was expected."""
+
+    @property
+    def arity(self) -> int:
+        return len(self.metavar.split())
+
+
+def _assignment(word: str) -> dict[str, str]:
+    name, equals, value = word.partition("=")
+    if not equals or not _VARIABLE.fullmatch(name) or "\0" in value:
+        raise ValueError("a variable and its value, such as `OMP_NUM_THREADS=1`")
+    return {name: value}
+
+
+def _arguments(word: str) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(word))
+    except ValueError:
+        raise ValueError("arguments whose quotes are closed") from None
+
+
+def _requirement(word: str) -> str:
+    expected = "a name on the package index, such as `scipy` or `numpy<2`, and never a URL or file"
+    try:
+        requirement = Requirement(word)
+    except InvalidRequirement:
+        raise ValueError(expected) from None
+    if requirement.url or requirement.name.lower().endswith((".whl", ".zip", ".tar.gz")):
+        raise ValueError(expected)
+    return str(requirement)
+
+
+def _python(word: str) -> str:
+    match = re.fullmatch(r"3\.(\d{1,2})", word, re.ASCII)
+    if not match or int(match[1]) < 6:
+        raise ValueError("a Python from 3.6 on, as `X.Y`")
+    return word
+
+
+def _name(word: str) -> str:
+    if not _NAME.fullmatch(word):
+        raise ValueError("a name of letters, digits, dots and dashes")
+    return word
+
+
+def _device(word: str) -> str:
+    if word.lower() not in ("cpu", "gpu"):
+        raise ValueError("`cpu` or `gpu`")
+    return word.lower()
+
+
+def _count(word: str) -> int:
+    if not re.fullmatch(r"[1-9]\d{0,3}", word, re.ASCII):
+        raise ValueError("a whole number from 1 on")
+    return int(word)
+
+
+def _positive(word: str, suffix: str) -> float:
+    try:
+        number = float(word.removesuffix(suffix))
+    except ValueError:
+        number = math.nan
+    if not 0 < number < 1e9:
+        raise ValueError("a number above zero")
+    return number
+
+
+def _metric(word: str) -> dict[str, str]:
+    name, _, better = word.rpartition(":")
+    if name and better in ("higher", "lower"):
+        return {"metric": name, "better": better}
+    if not word.strip():
+        raise ValueError("a metric's name")
+    return {"metric": word}
+
+
+def _stretch(word: str) -> str:
+    ends = word.split("..")
+    if len(ends) > 2 or not all(ends):
+        raise ValueError("a version, or two joined by `..`")
+    for end in ends:
+        kind_of(end)
+    return word
+
+
+def _commit(word: str) -> str:
+    if kind_of(word) != "commit":
+        raise ValueError("a commit hash")
+    return word
+
+
+# fmt: off
+FLAGS = {flag.name: flag for flag in (
+    Flag("--env", "K=V", "Set a variable for every sample.",
+         lambda word: {"env": _assignment(word)}),
+    Flag("--try", "K=V", "Measure each version both without and with this variable.",
+         lambda word: {"tries": (_assignment(word),)}),
+    Flag("--script", "FILE|URL", "Which of several scripts to run.",
+         lambda word: {"script": word}),
+    Flag("--args", "ARGUMENTS", "The script's arguments, in one pair of quotes.",
+         lambda word: {"args": _arguments(word)}),
+    Flag("--with", "REQUIREMENT", "Install an extra package, resolved to suit each version.",
+         lambda word: {"requirements": (_requirement(word),)}),
+    Flag("--python", "X.Y", "The interpreter for every version.",
+         lambda word: {"python": _python(word)}),
+    Flag("--flavour", "NAME", "The build to use, such as cu112.",
+         lambda word: {"flavour": _name(word)}),
+    Flag("--device", "cpu|gpu", "Where to run; cpu rewrites a GPU script's device.",
+         lambda word: {"device": _device(word)}),
+    Flag("--gpus", "N", "How many GPUs the run holds.",
+         lambda word: {"gpus": _count(word)}),
+    Flag("--cpus", "N", "How many cores a sample may use.",
+         lambda word: {"cpus": _count(word)}),
+    Flag("--runner", "LABEL", "Run only on a runner with this label.",
+         lambda word: {"runner": _name(word)}),
+    Flag("--network", "", "Give the script the network, if the runner's owner allows it.",
+         lambda: {"network": True}),
+    Flag("--compare", "A B", "Judge metric B against metric A within each version.",
+         lambda a, b: {"compare": (a, b)}),
+    Flag("--metric", "NAME[:higher|:lower]", "The headline metric, and which way is better.",
+         _metric),
+    Flag("--threshold", "PERCENT", "The smallest change that counts; 5 by default.",
+         lambda word: {"threshold": _positive(word, "%")}),
+    Flag("--timeout", "SECONDS", "The time limit of one sample; 600 by default.",
+         lambda word: {"timeout": _positive(word, "s")}),
+    Flag("--budget", "SECONDS", "The time for all sampling; by default sized from the first round.",
+         lambda word: {"budget": _positive(word, "s")}),
+    Flag("--no-explain", "", "Do not look for the cause of a confirmed change.",
+         lambda: {"explain": False}),
+    Flag("--skip", "A..B", "In a bisection, leave these out.",
+         lambda word: {"skip": (_stretch(word),)}),
+    Flag("--patch", "COMMIT", "In a bisection, apply this fix to commits that need it to run.",
+         lambda word: {"patch": (_commit(word),)}),
+    Flag("--reset", "", "Forget the script and options that earlier commands gave on this issue.",
+         lambda: {"reset": True}),
+)}
+# fmt: on
+_GATHERED = ("tries", "requirements", "skip", "patch")
+_SPELLINGS = {"--flavor": "--flavour"}
+
+
+def parse_words(words: Sequence[str]) -> tuple[tuple[str, ...], Options]:
+    """Split `words` into the positional ones and the options."""
+    positional: list[str] = []
+    fields: dict[str, Any] = {}
+    rest = iter(words)
+    for word in rest:
+        if not word.startswith("-"):
+            positional.append(word)
+            continue
+        for name, value in _read_flag(word, rest).items():
+            if name == "env":
+                value = fields.get(name, {}) | value
+            elif name in _GATHERED:
+                value = fields.get(name, ()) + value
+            fields[name] = value
+    return tuple(positional), Options(**fields)
+
+
+def _read_flag(word: str, rest: Iterator[str]) -> dict[str, Any]:
+    name, equals, attached = word.partition("=")
+    flag = FLAGS.get(_SPELLINGS.get(name, name))
+    if flag is None:
+        close = difflib.get_close_matches(name[:40], FLAGS, n=1)
+        hint = f"Did you mean `{close[0]}`?" if close else "`/reproduce help` lists them."
+        raise UserError(f"There is no option `{name[:40]}`. {hint}")
+    values = [attached] if equals else []
+    while len(values) < flag.arity and (value := next(rest, None)) is not None:
+        values.append(value)
+    usage = f"{flag.name} {flag.metavar}".strip()
+    if len(values) != flag.arity or (flag.name != "--args" and FLAGS.keys() & values):
+        raise UserError(f"Write `{flag.name}` as `{usage}`.")
+    try:
+        return flag.convert(*values)
+    except ValueError as expected:
+        raise UserError(f"`{flag.name}` takes {expected}, not `{values[0][:80]}`.") from None
+
+
+def option_words(options: Options) -> list[str]:
+    """The words that give `options`."""
+    metric = options.metric and ":".join(filter(None, (options.metric, options.better)))
+    given: list[tuple[str, object]] = [
+        *(("--env", f"{name}={value}") for name, value in options.env.items()),
+        *(("--try", f"{k}={v}") for setting in options.tries for k, v in setting.items()),
+        ("--script", options.script),
+        ("--args", None if options.args is None else shlex.join(options.args)),
+        *(("--with", requirement) for requirement in options.requirements),
+        ("--python", options.python),
+        ("--flavour", options.flavour),
+        ("--device", options.device),
+        ("--gpus", options.gpus),
+        ("--cpus", options.cpus),
+        ("--runner", options.runner),
+        ("--metric", metric),
+        ("--threshold", options.threshold),
+        ("--timeout", options.timeout),
+        ("--budget", options.budget),
+        *(("--skip", stretch) for stretch in options.skip),
+        *(("--patch", commit) for commit in options.patch),
+    ]
+    words: list[str] = []
+    for name, value in given:
+        if value is not None:
+            words += [name, f"{value:g}" if isinstance(value, float) else str(value)]
+    if options.compare:
+        words += ["--compare", *options.compare]
+    switches = {
+        "--network": options.network,
+        "--no-explain": not options.explain,
+        "--reset": options.reset,
+    }
+    return words + [name for name, on in switches.items() if on]

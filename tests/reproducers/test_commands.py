@@ -1,0 +1,162 @@
+import contextlib
+import shlex
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reproducers.commands import command_lines, option_words, parse_command
+from reproducers.flags import FLAGS
+from reproducers.options import Options
+from reproducers.values import UserError
+
+EVERY_OPTION = (
+    '--env A=1 --env B="x y" --try C=0 --script bench.py --args "--batch 8 *.txt" '
+    '--with "numpy<2" --python 3.8 --flavour cu112 --device gpu --gpus 2 --cpus 4 --runner a100 '
+    '--network --compare "old way" new --metric rate:higher --threshold 2.5% --timeout 30 '
+    "--budget=90s --no-explain --skip abcdef1..abcdef9 --patch 1234abc --reset"
+)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "/reproduce 1.0 2.0",
+        "Thanks.\r\n/reproduce 1.0 2.0\r\n",
+        "> quoted\n\n  /reproduce 1.0 2.0  \nmore",
+        "/reproduce 1.0 2.0\n--\nsent from a phone",
+        "<details>\n\nlog\n\n</details>\n\n/reproduce 1.0 2.0",
+        "/reproduce 1.0 2.0 <!-- a note -->",
+    ],
+)
+def test_a_command_starts_a_line(body):
+    assert command_lines(body) == ["/reproduce 1.0 2.0"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "try /reproduce 1.0",
+        "`/reproduce 1.0`",
+        "see `this\n/reproduce 1.0\nspan`",
+        "```\n/reproduce 1.0\n```",
+        "~~~\n/reproduce 1.0",
+        "    /reproduce 1.0",
+        "> /reproduce 1.0",
+        "> lazy\n/reproduce 1.0",
+        "# /reproduce 1.0",
+        "<!--\n\n/reproduce 1.0\n\n-->",
+        "<blockquote>\n\n/reproduce 1.0\n\n</blockquote>",
+        "text <code>\n/reproduce 1.0\n</code>",
+        "/reopen",
+        "/rebase",
+        "/bisect/",
+        "/reproduce/run.sh",
+    ],
+)
+def test_code_quotes_and_other_bots_commands_are_ignored(body):
+    assert command_lines(body) == []
+
+
+def test_every_option_is_read_and_can_be_written_back():
+    assert {word.split("=")[0] for word in EVERY_OPTION.split()} >= FLAGS.keys()
+    (line,) = command_lines(f"/reproduce v1.5.1, `1.6.x` vs pr/7 {EVERY_OPTION}")
+    command = parse_command(line)
+    assert command.versions == ("v1.5.1", "1.6.x", "pr/7")
+    assert command.options == Options(
+        env={"A": "1", "B": "x y"},
+        tries=({"C": "0"},),
+        script="bench.py",
+        args=("--batch", "8", "*.txt"),
+        requirements=("numpy<2",),
+        python="3.8",
+        flavour="cu112",
+        device="gpu",
+        gpus=2,
+        cpus=4,
+        runner="a100",
+        network=True,
+        compare=("old way", "new"),
+        metric="rate",
+        better="higher",
+        threshold=2.5,
+        timeout=30,
+        budget=90,
+        explain=False,
+        skip=("abcdef1..abcdef9",),
+        patch=("1234abc",),
+        reset=True,
+    )
+    assert parse_command("/reproduce " + shlex.join(option_words(command.options))).options == (
+        command.options
+    )
+
+
+def test_a_phones_dashes_and_quotes_are_understood():
+    command = parse_command("/Reproduce 1.0 \u2014args \u201c-n 5\u201d")
+    assert command.options.args == ("-n", "5")
+
+
+@pytest.mark.parametrize(
+    ("line", "verb", "versions"),
+    [
+        ("/reproduce", "reproduce", ()),
+        ("/reproduce plan 1.0..2.0", "plan", ("1.0..2.0",)),
+        ("/reproduce cancel", "cancel", ()),
+        ("/reproduce --help", "help", ()),
+        ("/bisect 1.0 git:main", "bisect", ("1.0", "git:main")),
+        ("/bisect 1.0..2.0", "bisect", ("1.0", "2.0")),
+    ],
+)
+def test_verbs(line, verb, versions):
+    command = parse_command(line)
+    assert (command.verb, command.versions) == (verb, versions)
+
+
+@pytest.mark.parametrize(
+    ("line", "remedy"),
+    [
+        ("/reprodcue 1.0", "Did you mean `/reproduce`"),
+        ("/bissect", "Did you mean `/bisect`"),
+        ("/reproduce cancle", "Did you mean `/reproduce cancel`"),
+        ("/reproduce please", "`please` is not a version"),
+        ("/reproduce git:--upload-pack=x", "is not a version"),
+        ("/reproduce --budjet 5", "Did you mean `--budget`"),
+        ("/reproduce --budget", "`--budget SECONDS`"),
+        ("/reproduce --budget nan", "above zero"),
+        ("/reproduce --compare a --network", "`--compare A B`"),
+        ("/reproduce --network=no", "Write `--network` as `--network`"),
+        ("/reproduce --env 1A=2", "a variable and its value"),
+        ("/reproduce --python 2.7", "from 3.6 on"),
+        ('/reproduce --with "x @ https://example.com/x.whl"', "never a URL"),
+        ("/reproduce --with x-1.0-py3-none-any.whl", "never a URL or file"),
+        ('/reproduce --args "oops', "never closed"),
+        ("/bisect 1.0", "two versions"),
+    ],
+)
+def test_a_mistake_gets_its_remedy(line, remedy):
+    assert command_lines(line) == [line]
+    with pytest.raises(UserError) as error:
+        parse_command(line)
+    assert remedy in str(error.value)
+
+
+def test_only_the_commenters_own_python_replaces_the_script():
+    body = "/reproduce\n\n> ```python\n> quoted()\n> ```\n\n```\n0.5 s\n```\n\n```\nimport a\n```"
+    assert parse_command("/reproduce", body).script == "import a\n"
+
+
+def test_options_carry_over_but_grants_do_not():
+    first = parse_command("/reproduce --env A=1 --with a --metric x:higher --network").options
+    second = first.then(parse_command("/reproduce --env B=2 --with b --metric y").options)
+    assert second == Options(env={"A": "1", "B": "2"}, requirements=("a", "b"), metric="y")
+    assert second.then(Options(reset=True, cpus=1)) == Options(reset=True, cpus=1)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from([*FLAGS, "1.0", "\n", "`", "<code>", "> "]) | st.text(max_size=6)))
+def test_no_text_gets_past_a_clear_error(words):
+    body = "/reproduce " + " ".join(words)
+    for line in command_lines(body):
+        with contextlib.suppress(UserError):
+            assert parse_command(line, body).verb
