@@ -38,7 +38,6 @@ class Options(Value):
     skip: tuple[str, ...] = ()
     patch: tuple[str, ...] = ()
     explain: bool = True
-    explain: bool = True
     reset: bool = False
 
     def then(self, later: "Options") -> Self:
