@@ -1,0 +1,50 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+UV := $(shell grep '^uv==' requirements.txt)
+# The demo's time for sampling, in seconds.
+BUDGET ?= 40
+
+.PHONY: demo test lint install lock clean
+
+demo: $(VENV)/.installed
+	@$(BIN)/reprobot demo --budget $(BUDGET)
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(VENV)/.installed
+
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet pyproject.toml --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.txt
+
+clean:
+	rm -rf $(VENV)
+
+# Debian and Ubuntu ship Python without `ensurepip`, so any pip or uv on the machine will also do.
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "reprobot needs Python 3.11 or later. Name one: make PYTHON=python3.12" >&2; exit 2; }
+	@$(PYTHON) -m venv --without-pip $(VENV)
+	@if $(BIN)/python -m ensurepip >/dev/null 2>&1; then $(BIN)/python -m pip install --quiet $(UV); \
+	elif command -v uv >/dev/null; then uv pip install --quiet --python $(BIN)/python $(UV); \
+	elif $(PYTHON) -m pip --version >/dev/null 2>&1; then \
+		$(PYTHON) -m pip --python $(BIN)/python install --quiet $(UV); \
+	else echo "This Python has no installer. Install python3-venv, or put uv on the PATH." >&2; \
+		exit 2; fi
+
+$(VENV)/.installed: pyproject.toml requirements.txt | $(BIN)/uv
+	@echo "Installing reprobot in $(VENV)" >&2
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements.txt -e .
+	@touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements.txt -e '.[dev]'
+	@touch $@
