@@ -1,0 +1,1 @@
+"""The runner that polls a bot for work."""

@@ -1,0 +1,59 @@
+"""A plan in, a result out."""
+
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+from reproducers.releases import select
+
+from reproducers.plan import Plan
+from reproducers.protocol import Progress
+from reproducers.result import Result
+from reproducers.values import UserError
+from runners.bench import Bench, open_bench
+from runners.bisecting import bisect
+from runners.comparing import compare
+from runners.environments.sources import with_merge_base
+from runners.explaining import explain
+from runners.sandbox import SandboxUnavailable
+from runners.settings import RunnerSettings
+from runners.watcher import Watcher
+
+
+def execute(
+    plan: Plan,
+    files: Mapping[str, bytes],
+    settings: RunnerSettings,
+    watcher: Watcher,
+    *,
+    sandboxed: bool = True,
+    checkpoint: str | None = None,
+) -> Result:
+    """Carry out `plan`, whose files are given by their hashes.
+
+    What is wrong with the plan becomes a failed result. What is wrong with this machine's sandbox
+    is raised, because no plan could run here.
+    """
+    started, clock = datetime.now(UTC), time.monotonic()
+    try:
+        with open_bench(plan, files, settings, watcher, sandboxed=sandboxed) as bench:
+            result = _measure(bench, checkpoint).model_copy(update={"machine": bench.machine})
+    except SandboxUnavailable:
+        raise
+    except UserError as error:
+        result = Result(verdict="failed", problem=str(error))
+    return result.model_copy(
+        update={"plan": plan, "started": started, "seconds": time.monotonic() - clock}
+    )
+
+
+def _measure(bench: Bench, checkpoint: str | None) -> Result:
+    bench.watcher.report(Progress(stage="preparing", message="Looking up the releases"))
+    selection = with_merge_base(bench.workshop, select(bench.plan, bench.workshop.releases()))
+    if bench.plan.kind == "bisect":
+        result = bisect(bench, selection, checkpoint)
+    else:
+        result = compare(bench, selection.targets)
+    result = explain(bench, result, selection.targets)
+    notes = dict.fromkeys((*selection.notes, *bench.workshop.notes, *result.notes))
+    return result.model_copy(update={"notes": tuple(notes)})
