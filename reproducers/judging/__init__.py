@@ -1,0 +1,1 @@
+"""What the numbers mean: output becomes metrics, and samples become verdicts."""

@@ -1,0 +1,194 @@
+"""An interval on the ratio of two series that were sampled in the same rounds."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import fmean, median
+
+from reproducers.options import Better
+from reproducers.result import Interval, Verdict
+
+TIME_SPREAD = 0.3
+"""The least spread of a log ratio of times that is assumed while pairs are few. A handful of
+two-humped timings can agree closely by chance, so their own spread proves nothing yet."""
+MEMORY_SPREAD = 0.1
+ENOUGH_PAIRS = 12
+FEWEST_PAIRS = 3
+COLD_FACTOR = 1.25
+TIMEOUT_FACTOR = 2.0
+"""How far a time limit must lie beyond the slowest finished sample to count as a slowdown."""
+
+_TRIM_ONE_IN = 8
+_ASSUMED_DEGREES = 4
+_LARGEST_LOG = 50.0
+
+
+@dataclass(frozen=True)
+class Series:
+    """One subject's values of one metric, one a round. None where a round gave no value."""
+
+    values: Sequence[float | None]
+    better: Better = "lower"
+    rounding: float = 0.0
+    """Half of the last printed digit."""
+
+    @property
+    def present(self) -> list[float]:
+        return [value for value in self.values if value is not None]
+
+    @property
+    def doubt(self) -> float:
+        """How far rounding may have moved every value the same way.
+
+        Once the values spread over several printed steps, rounding is just more noise.
+        """
+        values = self.present
+        return 0.0 if len(set(values)) > 2 and min(values) > 0 else self.rounding
+
+    @property
+    def starts_cold(self) -> bool:
+        """Whether the first value is clearly worse than every later one."""
+        values = self.present
+        if len(values) < FEWEST_PAIRS or self.values[0] is None:
+            return False
+        if self.better == "higher":
+            return (values[0] + 2 * self.doubt) * COLD_FACTOR < min(values[1:])
+        return values[0] - 2 * self.doubt > COLD_FACTOR * max(values[1:])
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A slowdown: above 1 is worse, for throughput too."""
+
+    slowdown: float
+    interval: Interval | None
+    """None when there are too few pairs for one."""
+    pairs: int
+
+    def verdict(self, threshold: float) -> Verdict:
+        """What the interval shows, where `threshold` is the smallest fraction that counts."""
+        if self.interval is None:
+            return "inconclusive"
+        low, high = self.interval[0], self.interval[1] or math.inf
+        limit = 1 + threshold
+        if low > 1 and self.slowdown >= limit:
+            return "slower"
+        if high < 1 and self.slowdown <= 1 / limit:
+            return "faster"
+        return "same" if 1 / limit <= low and high <= limit else "inconclusive"
+
+
+def load_distributions() -> None:
+    """Import SciPy now, so that the import does not fall between two samples."""
+    critical_value(0.01, 1)
+
+
+@lru_cache(maxsize=4096)
+def critical_value(alpha: float, degrees: int | None) -> float:
+    """The two-sided quantile of Student's t, or of the normal distribution for None."""
+    from scipy.special import ndtri, stdtrit
+
+    return -float(ndtri(alpha / 2) if degrees is None else stdtrit(degrees, alpha / 2))
+
+
+def trimmed_mean(values: Sequence[float]) -> tuple[float, float, int]:
+    """The mean without the outer eighths, its standard error, and its degrees of freedom.
+
+    The error comes from the winsorised variance (Tukey and McLaughlin), which is what keeps the
+    interval honest after trimming. Under eight values this is the plain mean.
+    """
+    count = len(values)
+    cut = count // _TRIM_ONE_IN
+    kept = sorted(values)[cut : count - cut]
+    if len(kept) < 2:
+        return kept[0], 0.0, 0
+    winsorised = [kept[0]] * cut + kept + [kept[-1]] * cut
+    centre = fmean(winsorised)
+    squares = math.fsum((value - centre) ** 2 for value in winsorised)
+    return fmean(kept), math.sqrt(squares / (len(kept) * (len(kept) - 1))), len(kept) - 1
+
+
+def log_interval(
+    logs: Sequence[float], alpha: float, *, spread: float = TIME_SPREAD, scarce: bool = False
+) -> tuple[float, float]:
+    """The centre of some log ratios, and the half-width of its interval at level `1 - alpha`.
+
+    `scarce` is for when no more can be had: `spread` then also lends the estimate some degrees of
+    freedom, so that one to three pairs can still show a large change.
+    """
+    centre, error, degrees = trimmed_mean(logs)
+    count = len(logs)
+    if scarce and count <= FEWEST_PAIRS:
+        pooled = _ASSUMED_DEGREES * spread**2 / count + degrees * error**2
+        degrees += _ASSUMED_DEGREES
+        error = math.sqrt(pooled / degrees)
+    elif count < FEWEST_PAIRS:
+        return centre, math.inf
+    half = critical_value(alpha, degrees) * error
+    if count < ENOUGH_PAIRS:
+        half = max(half, critical_value(alpha, None) * spread / math.sqrt(count))
+    return centre, half
+
+
+def estimate(
+    before: Series,
+    after: Series,
+    alpha: float,
+    *,
+    spread: float = TIME_SPREAD,
+    scarce: bool = False,
+) -> Estimate | None:
+    """How much worse `after` is than `before`. None when they share no usable round."""
+    if after.better == "higher":
+        before, after = after, before
+    start = 1 if before.starts_cold or after.starts_cold else 0
+    under, over = before.doubt, after.doubt
+    pairs = [
+        (a, b)
+        for a, b in zip(before.values[start:], after.values[start:], strict=False)
+        if a is not None and b is not None and a + under > 0 and b + over > 0
+    ]
+    if not pairs:
+        return None
+
+    def bounds(shift: int) -> tuple[float, float]:
+        """The interval when rounding moved every value as far as it could, one way or the other."""
+        moved = [(a - shift * under, b + shift * over) for a, b in pairs]
+        if shift == 0:
+            moved = [(max(a, under), max(b, over)) for a, b in moved]
+        if min(map(min, moved)) <= 0:
+            return 0.0, math.inf
+        logs = [math.log(b) - math.log(a) for a, b in moved]
+        return log_interval(logs, alpha, spread=spread, scarce=scarce)
+
+    centre, half = bounds(0)
+    slowdown = _exp(centre)
+    if math.isinf(half):
+        return Estimate(slowdown, None, len(pairs))
+    low, high = centre - half, centre + half
+    if under or over:
+        (least, least_half), (most, most_half) = bounds(-1), bounds(1)
+        low, high = min(low, least - least_half), max(high, most + most_half)
+    interval = (0.0 if math.isinf(low) else _exp(low), None if math.isinf(high) else _exp(high))
+    return Estimate(slowdown, interval, len(pairs))
+
+
+def too_coarse(before: Series, after: Series, threshold: float) -> bool:
+    """Whether the printed digits can show neither a change nor the lack of one."""
+    (a, a_doubt), (b, b_doubt) = sorted(
+        (median(series.present), series.doubt) for series in (before, after)
+    )
+    if b - b_doubt > (a + a_doubt) * (1 + threshold):
+        return False
+    return a <= 0 or a_doubt / a + b_doubt / b > threshold / 2
+
+
+def after_timeout(finished: Sequence[float], given: float) -> Estimate:
+    """The least slowdown of a process that was stopped after `given` seconds."""
+    least = given / max(*finished, 1e-6)
+    return Estimate(least, (least if least >= TIMEOUT_FACTOR else least / TIMEOUT_FACTOR, None), 1)
+
+
+def _exp(log: float) -> float:
+    return math.exp(max(-_LARGEST_LOG, min(_LARGEST_LOG, log)))
