@@ -1,0 +1,1 @@
+"""Releases, interpreters, installs, source builds and their cache."""

@@ -1,0 +1,176 @@
+"""The runner's cache: folders that are built once, shared between processes and evicted by age.
+
+An entry is the folder `ROOT/KIND/KEY`. It counts only while the marker `KEY.ready` stands beside
+it, and that is written last, so whatever an interrupted build left is thrown away. Entries are
+built in place, because environments record their own path. Users of an entry share a lock on
+`KEY.hold`, which eviction needs alone. The kernel drops the locks of a process that dies.
+"""
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+import stat
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+_EVICTABLE = ("environments", "conda", "wheels", "builds")
+
+
+def key_of(*parts: object) -> str:
+    """A short name for all that decides an entry's content."""
+    text = json.dumps(parts, sort_keys=True, default=str)
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+class Cache:
+    """One user's view of the cache. The entries that it hands out stay until `close`."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.expanduser().resolve()
+        self._holds: dict[Path, int] = {}
+        self._guard = threading.Lock()
+        self._grown = False
+
+    def find(self, kind: str, key: str) -> Path | None:
+        """The entry, if it is complete."""
+        folder = self.root / kind / key
+        self._hold(folder)
+        if not (_marker(folder).exists() and folder.is_dir()):
+            return None
+        os.utime(_marker(folder))
+        return folder
+
+    def entry(self, kind: str, key: str, build: Callable[[Path], object]) -> Path:
+        """The entry, which `build` fills if need be. If `build` raises, nothing is kept."""
+        if found := self.find(kind, key):
+            return found
+        folder = self.root / kind / key
+        with locked(folder.with_name(f"{key}.build")):
+            if found := self.find(kind, key):
+                return found
+            self._grown = True
+            _discard(folder)
+            folder.mkdir()
+            folder.chmod(0o755)
+            try:
+                build(folder)
+            except BaseException:
+                remove(folder)
+                raise
+            write_atomically(_marker(folder), str(size_of(folder)))
+        return folder
+
+    def downloads(self, tool: str) -> Path:
+        """The folder for a tool's own cache, which is safe from eviction until `close`."""
+        folder = self.root / "downloads" / tool
+        self._hold(folder)
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def close(self, limit: float | None = None) -> None:
+        """Let go of every entry. If the cache grew, first bring it under `limit` bytes."""
+        for folder in [held for held in self._holds if held.parent.name == "downloads"]:
+            os.close(self._holds.pop(folder))
+        try:
+            if limit is not None and self._grown:
+                self._trim(limit)
+        finally:
+            while self._holds:
+                os.close(self._holds.popitem()[1])
+
+    def _hold(self, folder: Path) -> None:
+        with self._guard:
+            if folder not in self._holds:
+                descriptor = _open_lock(folder.with_name(f"{folder.name}.hold"))
+                fcntl.flock(descriptor, fcntl.LOCK_SH)
+                self._holds[folder] = descriptor
+
+    def _trim(self, limit: float) -> None:
+        # Downloads go first: they only save fetching again, where an entry saves building too.
+        candidates = [(0.0, size_of(folder), folder) for folder in self._folders("downloads")]
+        for kind in _EVICTABLE:
+            for folder in self._folders(kind):
+                try:
+                    marker = _marker(folder)
+                    candidates.append((marker.stat().st_mtime, int(marker.read_text()), folder))
+                except (OSError, ValueError):
+                    _evict(folder)
+        total = sum(size for _, size, _ in candidates)
+        for _, size, folder in sorted(candidates):
+            if total > limit and _evict(folder):
+                total -= size
+
+    def _folders(self, kind: str) -> list[Path]:
+        return [path for path in (self.root / kind).glob("*") if path.is_dir()]
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Exclude other threads and processes that lock `path`."""
+    descriptor = _open_lock(path)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def write_atomically(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False, encoding="utf-8") as file:
+        file.write(text)
+    Path(file.name).replace(path)
+
+
+def size_of(folder: Path) -> int:
+    """The bytes under `folder`, following no link."""
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):
+                total += os.lstat(f"{parent}/{name}").st_size
+    return total
+
+
+def remove(folder: Path) -> None:
+    """Delete `folder`, even where a build took away its own permissions."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        folder.chmod(stat.S_IRWXU)
+        for parent, children, _ in os.walk(folder):
+            for child in (Path(parent, name) for name in children):
+                if not child.is_symlink():
+                    child.chmod(stat.S_IRWXU)
+        shutil.rmtree(folder)
+
+
+def _evict(folder: Path) -> bool:
+    descriptor = _open_lock(folder.with_name(f"{folder.name}.hold"))
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    else:
+        _discard(folder)
+        return True
+    finally:
+        os.close(descriptor)
+
+
+def _discard(folder: Path) -> None:
+    _marker(folder).unlink(missing_ok=True)
+    remove(folder)
+
+
+def _marker(folder: Path) -> Path:
+    return folder.with_name(f"{folder.name}.ready")
+
+
+def _open_lock(path: Path) -> int:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return os.open(path, os.O_RDWR | os.O_CREAT, 0o600)

@@ -1,0 +1,58 @@
+"""Interpreters, libraries and programs from conda-forge."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from reproducers.values import UserError
+from runners.environments.cache import Cache, key_of
+
+
+class CondaError(UserError):
+    """conda-forge lacks what was asked for, or cannot be reached."""
+
+
+def provision(specs: Sequence[str], cache: Path) -> Path:
+    """A prefix that holds `specs` for good. Once made, it is found without the network."""
+    with closing(Cache(cache)) as opened:
+        return prefix(specs, opened, kind="tools")
+
+
+def prefix(specs: Sequence[str], cache: Cache, *, kind: str = "conda") -> Path:
+    """A prefix that holds `specs`, and may be evicted once `cache` is closed."""
+    return cache.entry(kind, key_of(sorted(specs)), lambda folder: _install(specs, folder, cache))
+
+
+def _install(specs: Sequence[str], folder: Path, cache: Cache) -> None:
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    import rattler
+
+    downloads = cache.downloads("conda")
+
+    async def solve_and_install() -> None:
+        records = await rattler.solve(
+            ["conda-forge"],
+            specs,
+            gateway=rattler.Gateway(cache_dir=downloads / "repodata"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(
+            records,
+            folder,
+            cache_dir=downloads / "packages",
+            execute_link_scripts=False,
+            show_progress=False,
+        )
+
+    try:
+        # In a thread of its own, since the caller's may be running an event loop.
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(asyncio.run, solve_and_install()).result()
+    except Exception as error:  # rattler's errors share no narrower base.
+        reason = " ".join(str(error).split())[:400]
+        raise CondaError(
+            f"Could not get `{' '.join(specs)}` from conda-forge: {reason}. "
+            "Check that this machine can reach it."
+        ) from error

@@ -1,0 +1,27 @@
+"""An installed environment, as the sandbox needs to know it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Environment:
+    """One version of the package with its interpreter and dependencies.
+
+    Nothing in it may be executed outside the sandbox, not even `python`.
+    """
+
+    root: Path
+    python: Path
+    python_version: str
+    """In full: `3.7.12`."""
+    packages: dict[str, str]
+    """Versions by normalised distribution name."""
+    mounts: tuple[Path, ...]
+    """All that must be visible, read-only, for it to work."""
+    env: dict[str, str] = field(default_factory=dict)
+    """Variables that it needs, such as `LD_LIBRARY_PATH`."""
+
+
+class Unbuildable(Exception):
+    """An environment or a wheel cannot be had. The message says why, for people."""
