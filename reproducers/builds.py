@@ -1,0 +1,181 @@
+"""A package's published builds, looked up by the names that people give them."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date as Date
+from datetime import datetime
+
+from packaging.version import Version
+
+from reproducers.values import Value
+from reproducers.versions import kind_of
+
+
+class Release(Value):
+    """One version of one distribution, as this machine sees it."""
+
+    version: str
+    distribution: str
+    date: Date | None = None
+    """None where the index gives no upload times."""
+    nightly: bool = False
+    yanked: bool = False
+    unusable: str | None = None
+    """Why it cannot run here, as the rest of a sentence that begins with its name."""
+    flavour: str | None = None
+    pythons: tuple[str, ...] = ()
+    """The Pythons, as `X.Y`, for which it has a wheel."""
+    source_pythons: tuple[str, ...] = ()
+    """Those for which it has a source archive."""
+    link: str | None = None
+    """The find-links page that has it, if the index does not."""
+
+
+def nightly_date(version: Version) -> Date | None:
+    """The day in a version such as `1.5.0b20190101` or `2.1.0.dev20230501`."""
+    for number in (version.dev, version.pre and version.pre[1]):
+        if number and len(str(number)) >= 8:
+            try:
+                return datetime.strptime(str(number)[:8], "%Y%m%d").date()
+            except ValueError:
+                continue
+    return None
+
+
+def one_per_release(releases: Iterable[Release]) -> list[Release]:
+    """Final releases, oldest first, each as its plain build or else its last post-release."""
+    chosen: dict[Version, Release] = {}
+    for release in sorted(releases, key=_version, reverse=True):
+        version = _version(release)
+        if version.is_prerelease or release.nightly or release.yanked or release.unusable:
+            continue
+        base = Version(version.base_version)
+        if base not in chosen or not version.is_postrelease:
+            chosen[base] = release
+    return sorted(chosen.values(), key=_version)
+
+
+class Builds:
+    """Answers questions about the releases of one package."""
+
+    def __init__(self, package: str, releases: Sequence[Release]) -> None:
+        self._package = package
+        self._all = sorted(releases, key=_version)
+        self._usable = [release for release in self._all if not release.unusable]
+        self._offered = [release for release in self._usable if not release.yanked]
+        self._finals = one_per_release(self._usable) or [
+            release for release in self._offered if not release.nightly
+        ]
+        self.newest = self._finals[-1] if self._finals else None
+
+    def find(self, text: str) -> Release | None:
+        """The build that a release, a series or `latest` names."""
+        if text == "latest":
+            return self.newest
+        if kind_of(text) == "series":
+            inside = _in_series(self._finals, text) or _in_series(self._offered, text)
+            return inside[-1] if inside else None
+        named = _named(self._usable, Version(text))
+        return named[-1] if named else None
+
+    def stand_in(self, text: str) -> Release | None:
+        """The build closest to a missing one, if any is close enough to speak for it."""
+        if kind_of(text) != "release":
+            return None
+        wanted = Version(text)
+        base = Version(wanted.base_version)
+        kin = [each for each in self._offered if Version(_version(each).base_version) == base]
+        day = nightly_date(wanted)
+        dated = [(abs(each.date - day), each) for each in kin if day and each.nightly and each.date]
+        if dated:
+            return min(dated, key=lambda pair: pair[0])[1]
+        if same := one_per_release(kin) or [each for each in kin if not each.nightly]:
+            return same[-1]
+        series = _in_series(self._finals, f"{wanted.major}.{wanted.minor}.x")
+        return min(series, key=lambda each: abs(_version(each).micro - wanted.micro), default=None)
+
+    def between(self, first: str, last: str) -> list[Release]:
+        """An inclusive range, starting from `first` even if that is the newer end."""
+        if self._bounds(first)[0] > self._bounds(last)[1]:
+            return self.between(last, first)[::-1]
+        low, high = self._bounds(first)[0], self._bounds(last)[1]
+        ends = [self.find(end) for end in (first, last) if kind_of(end) == "release"]
+        inside = {_base(each): each for each in self._finals if low <= _base(each) <= high}
+        inside |= {_base(end): end for end in ends if end}
+        return sorted(inside.values(), key=_version)
+
+    def before(self, version: str) -> Release | None:
+        """The final release that precedes `version`."""
+        limit = _without_post(Version(version))
+        return next((each for each in reversed(self._finals) if _base(each) < limit), None)
+
+    def current_at(self, day: Date | None) -> Release | None:
+        """The newest final release on `day`, or today where dates are unknown."""
+        if day is None or not any(release.date for release in self._finals):
+            return self.newest
+        out = {_base(release) for release in self._all if release.date and release.date <= day}
+        return next(
+            (each for each in reversed(self._finals) if _base(each) in out), self._finals[0]
+        )
+
+    def nearest(self, text: str) -> list[Release]:
+        """The builds on either side of a missing version."""
+        wanted = self._bounds(text.split("..")[0])[0]
+        pool = self._finals + [
+            each
+            for each in self._offered
+            if _version(each).is_prerelease
+            and _version(each).release == wanted.release
+            and each.nightly == bool(nightly_date(wanted))
+        ]
+        pool = sorted({each.version: each for each in pool}.values(), key=_version)
+        below = [each for each in pool if _version(each) < wanted]
+        return below[-1:] + pool[len(below) :][:1]
+
+    def absence(self, text: str) -> str:
+        """Why `text` is not there, as a sentence without its full stop."""
+        named = _named(self._all, Version(text)) if kind_of(text) == "release" else []
+        if named and named[-1].unusable:
+            return f"`{named[-1].distribution}` {named[-1].version} {named[-1].unusable}"
+        if self._all and not self._usable:
+            last = self._all[-1]
+            return f"No release of `{self._package}` can run here: {last.version} {last.unusable}"
+        names = {release.distribution for release in self._all}
+        name = names.pop() if len(names) == 1 else self._package
+        return f"`{name}` has no release `{text}`"
+
+    def _bounds(self, text: str) -> tuple[Version, Version]:
+        if text == "latest":
+            version = _base(self.newest) if self.newest else Version("0")
+        elif kind_of(text) == "series":
+            return Version(text[:-2]), Version(f"{text[:-2]}.{10**9}")
+        else:
+            version = _without_post(Version(text))
+        return version, version
+
+
+def _named(releases: list[Release], wanted: Version) -> list[Release]:
+    """The builds that answer to `wanted`, the best last. `1.7.0` covers its post-releases."""
+    public = Version(wanted.public)
+    exact = [each for each in releases if _version(each) == wanted]
+    same = exact or [each for each in releases if Version(_version(each).public) == public]
+    posts = [] if wanted.is_postrelease else [each for each in releases if _base(each) == public]
+    return [each for each in same if not each.yanked] or (
+        [each for each in posts if not each.yanked] or same or posts
+    )
+
+
+def _in_series(releases: list[Release], series: str) -> list[Release]:
+    prefix = Version(series[:-2]).release
+    return [each for each in releases if (*_version(each).release, 0, 0)[: len(prefix)] == prefix]
+
+
+def _version(release: Release) -> Version:
+    return Version(release.version)
+
+
+def _base(release: Release) -> Version:
+    return _without_post(_version(release))
+
+
+def _without_post(version: Version) -> Version:
+    return Version(version.public if version.is_prerelease else version.base_version)
