@@ -1,0 +1,156 @@
+"""The search for the steps between two ends that are known to differ."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from reproducers.judging.search.choosing import next_probe
+from reproducers.judging.search.placing import Placement
+from reproducers.result import Interval, Verdict
+from reproducers.values import Value
+
+MAX_STEPS = 4
+_ATTEMPTS = 2
+_MUCH = 0.15
+"""The share of the whole change that is worth a further search."""
+
+
+class Change(Value):
+    """A direct comparison of a later point with an earlier one."""
+
+    verdict: Verdict
+    slowdown: float = 1.0
+    interval: Interval | None = None
+
+    @property
+    def size(self) -> float:
+        return abs(math.log(self.slowdown))
+
+    def share_of(self, whole: "Change") -> float:
+        """Slowdowns multiply, so it is the shares of their logarithms that add up to one."""
+        return min(1.0, self.size / whole.size)
+
+
+class OutOfTime(Exception):
+    """Raised in place of an answer, it ends the search with what has been reached."""
+
+
+Place = Callable[[int, int, int, int], Placement]
+"""(before, point, after, attempt). A new attempt asks for new samples."""
+Confirm = Callable[[int, int, int], Change]
+"""(before, after, attempt)."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """A range that holds a change."""
+
+    before: int
+    after: int
+    change: Change
+    direct: bool = True
+    """False when time ran out first: `change` is then that of a wider range around this one."""
+
+
+@dataclass(frozen=True)
+class Found:
+    spans: tuple[Span, ...]
+    """In order, and never overlapping."""
+    untestable: frozenset[int]
+    finished: bool
+
+
+def find_steps(size: int, whole: Change, place: Place, confirm: Confirm, threshold: float) -> Found:
+    """The steps among `size` points, whose last differs from their first by `whole`.
+
+    Every span was confirmed by a direct comparison of its two ends, unless time ran out. The
+    result depends on nothing but the answers, so replaying them resumes a search.
+    """
+    if whole.verdict not in ("slower", "faster"):
+        return Found((), frozenset(), finished=True)
+    search = _Search(whole, place, confirm)
+    pending = [Span(0, size - 1, whole)]
+    spans: list[Span] = []
+    try:
+        while pending and len(spans) < MAX_STEPS and search.finished:
+            outer = max(pending, key=lambda span: span.change.size)
+            pending.remove(outer)
+            step = search.narrow(outer)
+            spans.append(step)
+            if not much_left(whole, outer.change.size - step.change.size, threshold):
+                continue
+            for before, after in ((outer.before, step.before), (step.after, outer.after)):
+                rest = search.confirmed(before, after) if before < after else None
+                if rest and much_left(whole, rest.change.size, threshold):
+                    pending.append(rest)
+    except OutOfTime:
+        search.finished = False
+    ordered = sorted(spans + pending, key=lambda span: span.before)
+    return Found(tuple(ordered), frozenset(search.untestable), search.finished)
+
+
+def much_left(whole: Change, left: float, threshold: float) -> bool:
+    """Whether a part of `whole` whose size is `left` is worth looking for."""
+    return left > max(_MUCH * whole.size, math.log1p(threshold))
+
+
+@dataclass
+class _Search:
+    whole: Change
+    place: Place
+    confirm: Confirm
+    untestable: set[int] = field(default_factory=set)
+    finished: bool = True
+
+    def confirmed(self, before: int, after: int, attempt: int = 0) -> Span | None:
+        change = self.confirm(before, after, attempt)
+        return Span(before, after, change) if change.verdict == self.whole.verdict else None
+
+    def narrow(self, outer: Span) -> Span:
+        """The narrowest range inside `outer` in which a change can be confirmed."""
+        changed = {outer.before: False, outer.after: True}
+        try:
+            for attempt in range(_ATTEMPTS):
+                self._halve(outer, changed, attempt)
+                pair = _bracket(changed)
+                if pair == (outer.before, outer.after):
+                    return outer
+                if step := self.confirmed(*pair, attempt):
+                    return step
+                # A misplaced point ends up as one of the final pair, so both are judged afresh.
+                for point in set(pair) - {outer.before, outer.after}:
+                    del changed[point]
+            return self._widen(outer, changed)
+        except OutOfTime:
+            self.finished = False
+            pair = _bracket(changed)
+            return Span(*pair, outer.change, direct=pair == (outer.before, outer.after))
+
+    def _halve(self, outer: Span, changed: dict[int, bool], attempt: int) -> None:
+        """Add points to `changed` until no probe could narrow its bracket."""
+        before, after = outer.before, outer.after
+        while (point := next_probe(*_bracket(changed), self.untestable)) is not None:
+            placement = self.place(before, point, after, attempt)
+            if placement.side == "untestable":
+                self.untestable.add(point)
+                continue
+            changed[point] = placement.changed
+            if placement.side == "between":
+                # Follow the larger step, against its own ends. The other is left for later.
+                before, after = (before, point) if placement.changed else (point, after)
+
+    def _widen(self, outer: Span, changed: dict[int, bool]) -> Span:
+        """For a change that is gradual, or too small to be seen between neighbours."""
+        while (pair := _bracket(changed)) != (outer.before, outer.after):
+            if step := self.confirmed(*pair):
+                return step
+            for point in set(pair) - {outer.before, outer.after}:
+                del changed[point]
+        return outer
+
+
+def _bracket(changed: dict[int, bool]) -> tuple[int, int]:
+    return (
+        max(point for point, is_changed in changed.items() if not is_changed),
+        min(point for point, is_changed in changed.items() if is_changed),
+    )
