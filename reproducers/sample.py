@@ -32,3 +32,7 @@ class Sample(Value):
     throttled: bool = False
     idle: str | None = None
     """Why this process measured nothing, such as children left running."""
+    clock_wait: float = 0.0
+    """How long the clock calls of the script were held for asynchronous work to finish."""
+    compiled_kernels: bool = False
+    """The process filled a JIT or kernel cache, which starts empty in every sample."""

@@ -22,3 +22,22 @@ class RunnerSettings(BaseSettings):
     max_bisect_seconds: float = Field(default=6 * 3600, gt=0)
     allow_network: bool = False
     allow_unapproved: bool = False
+
+    max_memory_gb: float | None = Field(default=None, gt=0)
+    """For one sample or build. None is three quarters of the memory of the machine."""
+    max_processes: int = Field(default=4096, ge=16)
+    """Processes and threads together."""
+    max_disk_gb: float = Field(default=4, gt=0)
+    """The working folder and temporary files of one sample or build."""
+    max_build_disk_gb: float = Field(default=40, gt=0)
+    max_output_mb: float = Field(default=16, gt=0)
+    cgroups: bool = True
+    mounts: str = ""
+    """Folders that every script may read, comma-separated: PATH, or HOST_PATH:PATH_INSIDE."""
+    sample_env: str = ""
+    """Variables for every sample, as shell words: NAME=VALUE, or NAME to pass on the value here."""
+    gpus: str = ""
+    """The GPUs to lend, as comma-separated indices or UUIDs. Empty lends all."""
+    max_gpu_wait: float = Field(default=3600, ge=0)
+    locks: Path | None = None
+    """The folder of the locks on timing and GPUs, shared by every runner of the machine."""
