@@ -1,0 +1,58 @@
+"""Under a root runner, jobs run as a user of their own, who must be let into the job's files."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+# Just below `nobody`, which other services share. Distributions give this id to no account, and it
+# lies within the 65,536 ids that a container has.
+JOB_ID = 65533
+
+
+def walk(top: Path) -> Iterator[tuple[int | None, str, os.stat_result]]:
+    """Each entry of a tree as (folder's descriptor, name, status), following no link within it."""
+    if not top.is_dir():
+        yield None, str(top.resolve()), top.stat()
+        return
+    yield None, f"{top}/.", top.stat()
+    with suppress(RecursionError):
+        for _, folders, files, descriptor in os.fwalk(f"{top}/"):
+            for name in folders + files:
+                with suppress(OSError):
+                    yield descriptor, name, os.stat(name, dir_fd=descriptor, follow_symlinks=False)
+
+
+def hand_over(top: Path) -> None:
+    """Let the job's user write in a tree."""
+    for folder, name, status in walk(top):
+        # A file with another name elsewhere, as in uv's cache, must not become the job's.
+        if status.st_uid != JOB_ID and (stat.S_ISDIR(status.st_mode) or status.st_nlink == 1):
+            with suppress(FileNotFoundError):
+                os.chown(name, JOB_ID, JOB_ID, dir_fd=folder, follow_symlinks=False)
+
+
+def is_readable(path: Path) -> bool:
+    status = path.stat()
+    needed = 0o5 if stat.S_ISDIR(status.st_mode) else 0o4
+    shift = 6 if status.st_uid == JOB_ID else 3 if status.st_gid == JOB_ID else 0
+    return (status.st_mode >> shift) & needed == needed
+
+
+def let_read(top: Path) -> None:
+    """Let the job's group, and nobody else, read a tree that was made under a strict umask."""
+    if is_readable(top):
+        return
+    (_, top_name, top_status) = next(entries := walk(top))
+    for folder, name, status in entries:
+        _let_group_read(folder, name, status)
+    _let_group_read(None, top_name, top_status)  # Last, since it marks the tree as done.
+
+
+def _let_group_read(folder: int | None, name: str, status: os.stat_result) -> None:
+    if status.st_uid == JOB_ID or stat.S_ISLNK(status.st_mode) or status.st_mode & stat.S_IROTH:
+        return
+    owner_may = (status.st_mode >> 6) & 0o5
+    os.chown(name, -1, JOB_ID, dir_fd=folder, follow_symlinks=False)
+    os.chmod(name, status.st_mode & 0o707 | owner_may << 3, dir_fd=folder)
