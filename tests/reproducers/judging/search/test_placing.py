@@ -17,8 +17,8 @@ def test_one_round_decides_nothing():
         (Round(1, 4, 16), True, "between"),
     ],
 )
-def test_a_large_change_takes_two_rounds(one, slower, side):
-    placement = place([one, one], slower=slower)
+def test_a_large_change_takes_three_rounds(one, slower, side):
+    placement = place([one] * 3, slower=slower)
     assert placement.side == side
     assert placement.slowdown == pytest.approx(one.point / one.before)
     assert placement.interval[0] < placement.slowdown < placement.interval[1]
