@@ -1,0 +1,99 @@
+"""The commands that a comment offers: what to do next, and how to repeat the run."""
+
+import math
+import re
+
+from reproducers.flags import option_words
+from reproducers.rendering.answer import deciding_subject
+from reproducers.rendering.quoting import shell, ticked
+from reproducers.rendering.subjects import baseline_for, change_in, main_metric
+from reproducers.result import Result, Subject
+
+_VERSION = re.compile(r"\w[\w.+:/-]{0,79}", re.ASCII)
+_LONGEST_COMMAND = 4000
+
+
+def next_step(result: Result, source: str | None = None) -> str:
+    """Plain text, or nothing. With a `source` the command is a shell's, else a comment's."""
+    if result.verdict == "inconclusive":
+        budget = result.plan.options.budget if result.plan else None
+        seconds = math.ceil(min(max(budget or result.seconds, 40), 1e6) * 3 / 60) * 60
+        verb = "bisect" if result.bisection else "run"
+        versions = list(result.plan.versions[:12]) if result.plan else []
+        command = _command(result, source, verb, versions, ["--budget", str(seconds)])
+        return command and f"{command} to sample for longer."
+    if result.bisection is None and (pair := _pair_to_bisect(result)):
+        metric = main_metric(result) or ""
+        # Where the verdict rests on a contrast, a bisection has to be told what to follow.
+        extra = ["--metric", metric] if result.contrasts else []
+        command = _command(result, source, "bisect", [s.version for s in pair], extra)
+        change = change_in(pair[1], metric)
+        faster = change is not None and change.verdict == "faster"
+        return command and f"{command} to find what {'improved it' if faster else 'caused it'}."
+    return ""
+
+
+def repeat_command(result: Result, source: str) -> str | None:
+    """One shell line that repeats the run. A stored result needs no more than its address."""
+    plan = result.plan
+    if plan is None or is_stored(source):
+        words = ["run", _operand(source)]
+    else:
+        words = ["bisect" if plan.kind == "bisect" else "run", _operand(source)]
+        words += [plan.heads.get(version, version) for version in plan.versions]
+        words += ["--package", plan.project.package, *option_words(plan.options)]
+    line = shell(["reprobot", *words])
+    return line if len(line) <= _LONGEST_COMMAND else None
+
+
+def is_stored(source: str) -> bool:
+    return source.endswith(".json")
+
+
+def _operand(source: str) -> str:
+    return f"./{source}" if source.startswith("-") and source != "-" else source
+
+
+def _command(
+    result: Result, source: str | None, verb: str, versions: list[str], extra: list[str]
+) -> str:
+    if not all(_VERSION.fullmatch(version) for version in versions):
+        return ""
+    if source is None:
+        line = ("/bisect " if verb == "bisect" else "/reproduce ") + shell([*versions, *extra])
+    else:
+        package = ["--package", result.plan.project.package] if result.plan else []
+        line = shell(["reprobot", verb, _operand(source), *versions, *package, *extra])
+    return ticked(line, 400) if len(line) < 400 and "`" not in line else ""
+
+
+def _pair_to_bisect(result: Result) -> tuple[Subject, Subject] | None:
+    """The closest two versions with the change between them."""
+    metric = main_metric(result) or ""
+    subjects = [s for s in result.subjects if not s.setting and metric in s.metrics]
+    wanted = "faster" if result.verdict == "faster" and not result.contrasts else "slower"
+    good = None
+    for subject in subjects:
+        change = change_in(subject, metric)
+        if change is None:
+            good = subject if baseline_for(result, subject, metric) is subject else good
+        elif change.verdict == wanted and good:
+            proposed = any(s.version.startswith("pr/") for s in (good, subject))
+            decided = deciding_subject(result)
+            minor = decided and decided is not subject and _lesser(subject, decided, metric)
+            if not minor:
+                return None if proposed else (good, subject)
+            good = subject
+        elif change.verdict != "inconclusive":
+            good = subject
+    return None
+
+
+def _lesser(subject: Subject, decided: Subject, metric: str) -> bool:
+    """Whether `subject` shows under half of the deciding change, so that more comes after it."""
+    small, large = change_in(subject, metric), change_in(decided, metric)
+    if not (small and large and small.verdict == large.verdict):
+        return False
+    if min(small.slowdown, large.slowdown) <= 0:
+        return False
+    return abs(math.log(small.slowdown)) < abs(math.log(large.slowdown)) / 2

@@ -1,0 +1,227 @@
+"""The sentence that comes first: is it real, and does the newest release still have it."""
+
+from dataclasses import dataclass
+
+from reproducers.judging.outcome import Outcome, outcome_of
+from reproducers.rendering.figures import Change, count, listed
+from reproducers.rendering.quoting import one_line, prose, ticked
+from reproducers.rendering.subjects import (
+    baseline_for,
+    change_in,
+    cpu_stood_in,
+    has_figures,
+    main_metric,
+    name_of,
+    subject_at,
+    version_name,
+)
+from reproducers.result import Bisection, Contrast, Result, Step, Subject
+
+_STAGE_NOUNS = {
+    "release": ("release", "releases"),
+    "nightly": ("nightly", "nightlies"),
+    "commit": ("commit", "commits"),
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Plain text in three parts: what is stressed, the rest of that sentence, and what follows."""
+
+    lead: str
+    tail: str = "."
+    more: str = ""
+
+    @property
+    def markdown(self) -> str:
+        # The tail is quoted behind a letter, so that its leading space or full stop is kept.
+        tail = prose(f"x{self.tail} {self.more}")[1:]
+        return f"**{prose(self.lead)}**{tail}"
+
+    def __str__(self) -> str:
+        return f"{self.lead}{self.tail} {self.more}".strip()
+
+
+def headline(result: Result) -> str:
+    """The answer as plain text, in which only backticks have meaning."""
+    return str(answer_to(result))
+
+
+def answer_to(result: Result) -> Answer:
+    if result.verdict == "failed":
+        problem = one_line(result.problem or "", 1500)
+        lead = "Nothing could be compared" if has_figures(result) else "Nothing was measured"
+        if problem.lower().startswith(lead.lower()):
+            return Answer(lead, problem[len(lead) :] or ".")
+        return Answer(lead, ".", problem)
+    where = " on a CPU, not a GPU" if cpu_stood_in(result) else ""
+    if result.bisection and (result.bisection.steps or result.verdict != "inconclusive"):
+        return _bisected(result, result.bisection, where)
+    outcome = outcome_of(result)
+    claim, tail = _contrasted(result) if result.contrasts else _compared(result)
+    more = [_newest(result, outcome), one_line(result.problem or "", 1000)]
+    if outcome.kind != "reproduced" and outcome.answers_report and outcome.differences:
+        differences = "; ".join(one_line(text, 200).rstrip(".") for text in outcome.differences[:4])
+        more.insert(0, f"The machines differ: {differences}.")
+    lead = ": ".join(filter(None, [_opening(outcome), claim]))
+    return Answer(
+        lead, f"{tail}{',' if where and tail else ''}{where}.", " ".join(filter(None, more))
+    )
+
+
+def deciding_contrast(result: Result) -> Contrast | None:
+    agreeing = [c for c in result.contrasts if c.verdict == result.verdict] or result.contrasts
+    return next((c for c in agreeing if c.subject == result.deciding), next(iter(agreeing), None))
+
+
+def deciding_subject(result: Result) -> Subject | None:
+    metric = main_metric(result)
+    agreeing = (
+        subject
+        for subject in result.subjects
+        if subject.judged and (c := change_in(subject, metric)) and c.verdict == result.verdict
+    )
+    return subject_at(result, result.deciding) or next(agreeing, None)
+
+
+def contrast_change(result: Result, contrast: Contrast) -> Change:
+    subject = subject_at(result, contrast.subject)
+    metric = subject.metrics.get(contrast.b) if subject else None
+    memory = metric is not None and metric.unit == "B"
+    return Change(contrast.verdict, contrast.slowdown, contrast.interval, memory)
+
+
+def deciding_change(result: Result) -> Change | None:
+    """The change that the verdict rests on."""
+    if contrast := deciding_contrast(result):
+        return contrast_change(result, contrast)
+    subject = deciding_subject(result)
+    return change_in(subject, main_metric(result)) if subject else None
+
+
+def stage_count(amount: int, stage: str) -> str:
+    return count(amount, *_STAGE_NOUNS[stage])
+
+
+def inside(step: Step) -> tuple[str, ...]:
+    """All that lies between a step's ends."""
+    return tuple(dict.fromkeys(step.left + step.untestable))
+
+
+def _opening(outcome: Outcome) -> str:
+    if not outcome.answers_report and outcome.kind != "inconclusive":
+        return "Measured"
+    if outcome.kind == "not-reproduced":
+        return "Not reproduced on this machine" if outcome.differences else "Not reproduced"
+    return "Reproduced" if outcome.kind == "reproduced" else "Inconclusive"
+
+
+def _compared(result: Result) -> tuple[str, str]:
+    metric, subject = main_metric(result), deciding_subject(result)
+    change = deciding_change(result)
+    if metric is None or subject is None or change is None:
+        return "", ""
+    baseline = baseline_for(result, subject, metric)
+    names = [name_of(subject)]
+    if change.verdict == "same":
+        names = [
+            name_of(other)
+            for other in result.subjects
+            if other.judged and not other.setting
+            if (found := change_in(other, metric)) and found.verdict == "same"
+        ] or names
+        change = max(
+            (
+                found
+                for other in result.subjects
+                if name_of(other) in names and (found := change_in(other, metric))
+            ),
+            key=_width,
+        )
+    claim, bound = _sentence(names, name_of(baseline) if baseline else "the baseline", change)
+    return claim, f" on {ticked(metric)}{bound}"
+
+
+def _width(change: Change) -> float:
+    low, high = change.interval or (1.0, 1.0)
+    return max(high or 1.0, 1 / low if low > 0 else 1.0)
+
+
+def _contrasted(result: Result) -> tuple[str, str]:
+    contrast = deciding_contrast(result)
+    assert contrast is not None
+    change = contrast_change(result, contrast)
+    claim, bound = _sentence([ticked(contrast.b)], ticked(contrast.a), change)
+    subject = subject_at(result, contrast.subject)
+    return claim, (f" in {name_of(subject)}" if subject else "") + bound
+
+
+def _sentence(names: list[str], other: str, change: Change) -> tuple[str, str]:
+    """What holds between the two sides, and the bound that was reached."""
+    one = len(names) == 1
+    who = listed(names, 4)
+    if change.confirmed:
+        return f"{who} {'uses' if change.memory else 'is'} {change.words} than {other}", ""
+    bound = f"; any change is under {change.ceiling}" if change.ceiling else ""
+    if change.verdict != "same":
+        return f"{who} could not be told from {other}", bound
+    if change.memory:
+        return f"{who} {'uses' if one else 'use'} as much memory as {other}", bound
+    return f"{who} {'is' if one else 'are'} as fast as {other}", bound
+
+
+def _newest(result: Result, outcome: Outcome) -> str:
+    newest = next((s for s in result.subjects if s.newest and not s.setting), None)
+    if newest is None or outcome.kind != "reproduced":
+        return ""
+    name = version_name(newest.version)
+    if newest is deciding_subject(result):
+        return f"{name} is the newest release."
+    change = deciding_change(result)
+    if outcome.still_in_newest:
+        still = "Still there" if change and change.memory else "Still slow"
+        return f"{still} in {name}, the newest release."
+    if outcome.still_in_newest is False:
+        return f"Gone in {name}, the newest release."
+    if not result.contrasts and newest is baseline_for(result, newest, main_metric(result) or ""):
+        return ""
+    why = "is inconclusive" if newest.status == "ok" else "could not be measured"
+    return f"The newest release, {name}, {why}."
+
+
+def _bisected(result: Result, bisection: Bisection, where: str) -> Answer:
+    metric = main_metric(result)
+    on = f" on {ticked(metric)}" if metric else ""
+    if not bisection.steps:
+        claim, tail = _compared(result)
+        stopped = one_line(bisection.stopped or result.problem or "", 1000)
+        if result.verdict == "same":
+            return Answer(
+                f"Nothing to bisect: {claim or 'the ends do not differ'}", f"{tail}{where}."
+            )
+        return Answer(
+            "No step was confirmed", f", though {claim or 'the ends differ'}{tail}{where}.", stopped
+        )
+    step = max(bisection.steps, key=lambda step: step.share)
+    before, after = version_name(step.before), version_name(step.after)
+    overall = deciding_change(result)
+    memory = bool(overall and overall.memory)
+    what = {
+        "slower": "memory growth" if memory else "slowdown",
+        "faster": "memory saving" if memory else "speed-up",
+    }[step.direction]
+    more = []
+    if between := inside(step):
+        lead = f"Bisected: the {what} comes after {before} and no later than {after}"
+        more.append(f"{stage_count(len(between) + 1, step.stage)} could not be told apart.")
+    elif step.stage == "commit":
+        lead = f"Bisected: commit {after} brings the {what}"
+    else:
+        lead = f"Bisected: the {what} comes between {before} and {after}"
+    tail = f"{where}."
+    if step.slowdown is not None:
+        words = Change(step.direction, step.slowdown, step.interval, memory).words
+        tail = f", {words}{on}{',' if where else ''}{where}."
+    if len(bisection.steps) > 1:
+        more.append(f"It is the largest of {len(bisection.steps)} steps.")
+    return Answer(lead, tail, " ".join(more))

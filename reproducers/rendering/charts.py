@@ -1,0 +1,86 @@
+"""Small Mermaid charts, which GitHub draws without fetching anything from the bot."""
+
+import re
+from collections.abc import Sequence
+
+from reproducers.rendering.figures import scale_for, typical
+from reproducers.rendering.subjects import main_metric, version_name
+from reproducers.result import Bisection, Point, Result
+
+_MOST_BARS = 24
+_STAGES = ("release", "nightly", "commit")
+
+
+def versions_chart(result: Result) -> str:
+    """The headline metric by version, where there are three or more."""
+    name = main_metric(result) or ""
+    measured = [
+        (subject.version, value, metric.unit)
+        for subject in result.subjects
+        if not subject.setting and subject.status != "timeout"
+        if (metric := subject.metrics.get(name)) and (value := typical(metric)) is not None
+    ]
+    if len(measured) < 3:
+        return ""
+    divisor, unit = scale_for(max(value for _, value, _ in measured), measured[0][2])
+    bars = [(version, value / divisor) for version, value, _ in measured]
+    return _bars(name, unit.replace("µ", "u"), bars)
+
+
+def bisection_chart(bisection: Bisection) -> str:
+    """The points of the finest stage that has a shape to show."""
+    for stage in reversed(_STAGES):
+        bars = [
+            (point.version, point.slowdown)
+            for point in in_order(bisection)
+            if point.stage == stage and point.slowdown is not None
+        ]
+        if len(bars) > 1:
+            return _bars(f"Slowdown at each {stage} measured", "times the first end", bars)
+    return ""
+
+
+def in_order(bisection: Bisection) -> list[Point]:
+    return sorted(bisection.points, key=lambda p: (_STAGES.index(p.stage), p.position))
+
+
+def _bars(title: str, unit: str, bars: Sequence[tuple[str, float]]) -> str:
+    if len(bars) > _MOST_BARS:
+        last = len(bars) - 1
+        bars = [bars[round(i * last / (_MOST_BARS - 1))] for i in range(_MOST_BARS)]
+    top = max(value for _, value in bars)
+    if not 1e-3 <= top < 1e12:
+        return ""
+    labels: list[str] = []
+    for version, _ in bars:
+        label = _label(version_name(version), 20)
+        while label in labels:  # Mermaid would draw two bars of one name in one place.
+            label += " "
+        labels.append(label)
+    # Labels collide along the bottom once there are many.
+    sideways = len(bars) > 6
+    height = 90 + 22 * len(bars) if sideways else 220
+    lines = [
+        "```mermaid",
+        "---",
+        "config:",
+        f"  xyChart: {{width: 640, height: {height}, titleFontSize: 14}}",
+        '  themeVariables: {xyChart: {plotColorPalette: "#5b8def"}}',
+        "---",
+        "xychart-beta" + (" horizontal" if sideways else ""),
+        f'  title "{_label(title, 60)}"',
+        "  x-axis [" + ", ".join(f'"{label}"' for label in labels) + "]",
+        f'  y-axis "{_label(unit or "value", 24)}" 0 --> {_decimal(top * 1.1)}',
+        "  bar [" + ", ".join(_decimal(max(value, 0)) for _, value in bars) + "]",
+        "```",
+    ]
+    return "\n".join(lines)
+
+
+def _label(text: str, limit: int) -> str:
+    return re.sub(r"[^A-Za-z0-9_.+/=-]+", " ", text[:limit]).strip() or "?"
+
+
+def _decimal(value: float) -> str:
+    """Mermaid's grammar has no exponents."""
+    return f"{float(f'{value:.3g}'):f}".rstrip("0").rstrip(".")

@@ -1,0 +1,184 @@
+"""A result as a comment: the answer first, then one table, then folded detail."""
+
+from reproducers.rendering import sections
+from reproducers.rendering.advice import next_step
+from reproducers.rendering.answer import answer_to
+from reproducers.rendering.bisection import points_table, steps_section
+from reproducers.rendering.charts import bisection_chart, versions_chart
+from reproducers.rendering.figures import count
+from reproducers.rendering.fitting import ROOMS, Room, blocks, fit
+from reproducers.rendering.quoting import BREAK, details, link, one_line, prose, ticked
+from reproducers.rendering.subjects import (
+    environment_rows,
+    hardware_words,
+    has_figures,
+    installed,
+    machine_words,
+    name_of,
+    on_gpu,
+    trouble_of,
+    version_name,
+)
+from reproducers.rendering.tables import main_table, other_metrics, reported_beside
+from reproducers.result import Result
+
+
+def render_result(
+    result: Result,
+    *,
+    run_url: str | None = None,
+    source: str | None = None,
+    terminal: bool = False,
+) -> str:
+    """The comment for `result`, within GitHub's limit.
+
+    `source` is what `reprobot run` takes to repeat the run. With `terminal`, the Markdown has no
+    HTML, chart or folded sections, and its commands are a shell's.
+    """
+    if terminal:
+        room = ROOMS[0]
+        notes = room.bullets(sections.assumptions(result))
+        parts = [
+            *_summary(result, room, chart=False),
+            notes and f"**Assumed**\n\n{notes}",
+            "" if has_figures(result) else sections.output_section(result, ROOMS[2]),
+            _next(result, source or "SOURCE"),
+        ]
+        return blocks(parts).replace(BREAK, "")
+
+    page = link("Every sample, plot and log of this run", run_url)
+
+    def render(room: Room) -> str:
+        return blocks(
+            [
+                *_summary(result, room, chart=True),
+                _next(result, None),
+                *(details(title, body) for title, body in _folded(result, room, source) if body),
+                page if has_figures(result) else "",
+            ]
+        )
+
+    return fit(render, otherwise=blocks([answer_to(result).markdown, page]))
+
+
+def caveats(result: Result) -> list[str]:
+    """The runner's warnings, and those that follow from the result itself."""
+    warnings = list(result.warnings)
+    if result.machine and not result.machine.sandboxed:
+        warnings.append("The script ran without a sandbox.")
+    return warnings
+
+
+def reported_words(result: Result, *, figures: bool = True) -> str:
+    """The reporter's figures and hardware, as plain text."""
+    if result.plan is None:
+        return ""
+    claim = result.plan.reproducer.claim
+    quoted = ", ".join(
+        " ".join(
+            filter(
+                None,
+                [
+                    figure.label and ticked(figure.label, 40),
+                    one_line(figure.text, 40),
+                    figure.version and f"in {version_name(figure.version)}",
+                ],
+            )
+        )
+        for figure in (claim.figures[:8] if figures else ())
+    )
+    hardware = hardware_words(claim.hardware)
+    return " ".join(filter(None, [quoted, hardware and f"on {hardware}"]))
+
+
+def _summary(result: Result, room: Room, *, chart: bool) -> list[str]:
+    answer = answer_to(result).markdown
+    bisection = result.bisection
+    if not has_figures(result) and not (bisection and bisection.steps):
+        return _short_reply(result, room, answer)
+    parts = [answer]
+    if bisection and bisection.steps:
+        parts.append(steps_section(result, bisection, room))
+    else:
+        parts.append(main_table(result, room))
+    for title, kinds in (
+        ("", ("setting",)),
+        ("What changed", ("cause",)),
+        ("Also found", ("version", "metric", "memory")),
+    ):
+        texts = [finding.text for finding in result.findings if finding.kind in kinds]
+        parts.append(_titled(title, texts, room))
+    if chart:
+        parts.append(bisection_chart(bisection) if bisection else versions_chart(result))
+    return [*parts, room.bullets(caveats(result), "⚠️ "), _where(result)]
+
+
+def _short_reply(result: Result, room: Room, answer: str) -> list[str]:
+    troubles = [
+        f"{name_of(subject)} {trouble}"
+        for subject in result.subjects
+        if (trouble := trouble_of(subject, room.text))
+        if not subject.error or subject.error.rstrip(".") not in (result.problem or "")
+    ]
+    # A run that never reached a version has nothing to add to its problem.
+    opening = prose(result.problem) if result.problem and not result.subjects else answer
+    return [opening, room.bullets([*troubles, *result.warnings], "⚠️ ")]
+
+
+def _titled(title: str, texts: list[str], room: Room) -> str:
+    if len(texts) == 1:
+        return (f"**{title}:** " if title else "") + prose(texts[0], room.text)
+    return blocks([title and f"**{title}:**", room.bullets(texts)]) if texts else ""
+
+
+def _where(result: Result) -> str:
+    """Their machine beside ours, and whether anything but the package differed."""
+    sentences = []
+    if reported := reported_words(result, figures=not reported_beside(result)):
+        sentences.append(f"Reported{'' if reported.startswith('on ') else ':'} {reported}.")
+    if result.machine:
+        sentences.append(f"Measured on {machine_words(result.machine, on_gpu(result))}.")
+    subjects = [subject for subject in installed(result) if subject.metrics]
+    own = {result.plan.project.package if result.plan else ""}
+    own |= {subject.distribution or "" for subject in subjects}
+    own = {name.lower().replace("_", "-") for name in own}
+    others = [
+        name
+        for name, _, differs in environment_rows(subjects)
+        if differs and name.lower().replace("_", "-") not in own
+    ]
+    if others:
+        names = ", ".join(one_line(name, 40) for name in others[:5])
+        more = f" and {len(others) - 5} more" if len(others) > 5 else ""
+        sentences.append(f"The environments also differ in {names}{more}.")
+    return prose(" ".join(sentences))
+
+
+def _next(result: Result, source: str | None) -> str:
+    step = next_step(result, source)
+    return step and f"**Next:** {prose(step)}"
+
+
+def _folded(result: Result, room: Room, source: str | None) -> list[tuple[str, str]]:
+    if not result.subjects:
+        return []
+    script = ("The script as run, and what was assumed", sections.script_section(result, room))
+    output = ("Output", sections.output_section(result, room))
+    repeat = ("Run this yourself", sections.repeat_section(result, source))
+    bisection = result.bisection
+    if not has_figures(result) and not bisection:
+        return [script, output, repeat]
+    folded = []
+    if bisection:
+        ends = main_table(result, room) if bisection.steps else ""
+        title = f"The search: {count(bisection.probes, 'probe')}"
+        folded.append((title, blocks([ends, points_table(bisection, room)])))
+    return [
+        *folded,
+        ("Where the time went, and what differs", sections.profile_section(result, room)),
+        ("Other metrics", other_metrics(result, room)),
+        script,
+        ("Machine and environments", sections.machine_section(result, room)),
+        output,
+        repeat,
+    ]

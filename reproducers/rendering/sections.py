@@ -1,0 +1,167 @@
+"""The detail that a comment folds away."""
+
+from reproducers.rendering.advice import is_stored, repeat_command
+from reproducers.rendering.figures import count, duration, quantity
+from reproducers.rendering.fitting import Room, blocks, left_out
+from reproducers.rendering.quoting import as_shown, code, fence, prose, shell, table
+from reproducers.rendering.subjects import (
+    environment_rows,
+    installed,
+    machine_words,
+    name_of,
+    on_gpu,
+    version_name,
+)
+from reproducers.reproducer import Reproducer
+from reproducers.result import Explanation, Result
+
+_MOST_ENVIRONMENTS = 8
+_MOST_GAINS = 5
+
+
+def assumptions(result: Result) -> list[str]:
+    """Every inference and repair, the reader's and the runner's."""
+    read = result.plan.reproducer.notes if result.plan else ()
+    return list(dict.fromkeys([*read, *result.notes]))
+
+
+def invocation(reproducer: Reproducer) -> str:
+    """How the script is started, in a shell's terms. Empty when there is nothing to it."""
+    if not (reproducer.env or reproducer.args or reproducer.files):
+        return ""
+    env = ["env", *(f"{key}={value}" for key, value in reproducer.env.items())]
+    return shell(
+        [*(env if reproducer.env else []), "python", reproducer.script_path, *reproducer.args]
+    )
+
+
+def excerpt(text: str, language: str, limit: int) -> str:
+    """The start of `text` in a fence, saying so if that is not all of it."""
+    if len(text) <= limit:
+        return fence(text, language)
+    shown = text[:limit].rpartition("\n")[0] or text[:limit]
+    rest = count(len(text) - len(shown), "character")
+    return blocks([fence(shown, language), f"⚠️ **Not shown whole:** {rest} more did not fit."])
+
+
+def files_table(reproducer: Reproducer, room: Room) -> str:
+    rows = [
+        [code(file.path), quantity(min(file.size, 10**15), "B"), f"`{file.sha256[:16]}`"]
+        for file in reproducer.files[: room.rows]
+    ]
+    if not rows:
+        return ""
+    more = left_out(len(reproducer.files), len(rows), "files")
+    return blocks([table(["file", "size", "SHA-256"], rows, (1,)), more])
+
+
+def script_section(result: Result, room: Room) -> str:
+    parts = [room.bullets(assumptions(result))]
+    if result.plan and (reproducer := result.plan.reproducer).script:
+        command = invocation(reproducer)
+        parts += [
+            excerpt(reproducer.script, "python", room.script),
+            command and excerpt(command, "sh", room.text * 4),
+            files_table(reproducer, room),
+        ]
+    return blocks(parts)
+
+
+def machine_section(result: Result, room: Room) -> str:
+    facts = []
+    if machine := result.machine:
+        memory = quantity(min(machine.memory, 10**18), "B")
+        facts.append(f"{machine_words(machine, on_gpu(result))}; {memory} of memory.")
+        facts += [
+            f"{gpu.model}: driver {gpu.driver}, CUDA {gpu.cuda}, capability {gpu.capability}."
+            for gpu in machine.gpus
+            if on_gpu(result)
+        ]
+    if result.processes:
+        took = f"{count(result.processes, 'process', 'processes')} in {duration(result.seconds)}"
+        facts.append(
+            f"{took}, one sample each. Figures are medians; changes are ratios within rounds."
+        )
+    return blocks([room.bullets(facts), _environments(result, room)])
+
+
+def _environments(result: Result, room: Room) -> str:
+    every = installed(result)
+    if not every:
+        return ""
+    subjects = every[: min(_MOST_ENVIRONMENTS, room.rows)]
+    rows = environment_rows(subjects)
+    differing = [(name, versions) for name, versions, differs in rows if differs]
+    shared = [f"{name} {versions[0]}" for name, versions, differs in rows if not differs]
+    cells = [
+        [prose(name, 60), *(prose(v, 40) for v in versions)]
+        for name, versions in differing[: room.rows]
+    ]
+    header = ["differs", *(prose(name_of(subject)) for subject in subjects)]
+    return blocks(
+        [
+            table(header, cells) if cells else "",
+            left_out(len(differing), len(cells), "packages"),
+            prose("The same in each: " + ", ".join(shared), room.text * 2) if shared else "",
+            left_out(len(every), len(subjects), "environments"),
+        ]
+    )
+
+
+def output_section(result: Result, room: Room) -> str:
+    """The end of each subject's output, since that is where an error is."""
+    spoke = [subject for subject in result.subjects if subject.output.strip()][: room.items]
+    if not spoke or not room.output:
+        return ""
+    limit = min(room.output // len(spoke), 3000)
+    parts = []
+    for subject in spoke:
+        output = as_shown(subject.output).strip("\n")
+        if len(output) > limit:
+            end = output[-limit:]
+            output = "…\n" + (end.partition("\n")[2] or end)
+        parts += [prose(name_of(subject)) + ":", fence(output)]
+    return blocks(parts)
+
+
+def profile_section(result: Result, room: Room) -> str:
+    return blocks(
+        [_explanation(found, room) for found in result.explanations[: min(room.items, 4)]]
+    )
+
+
+def _explanation(explanation: Explanation, room: Room) -> str:
+    ends = [prose(version_name(explanation.before)), prose(version_name(explanation.after))]
+    gains = [
+        [kind, code(gain.name, 120), quantity(gain.before, "s"), quantity(gain.after, "s")]
+        for kind in ("operator", "line", "function")
+        for gain in [gain for gain in explanation.gains if gain.kind == kind][:_MOST_GAINS]
+    ]
+    differences = [
+        [
+            found.kind,
+            code(found.name, 60),
+            prose(found.before or "–", 60),
+            prose(found.after or "–", 60),
+        ]
+        for found in explanation.differences[: room.rows]
+    ]
+    return blocks(
+        [
+            table(["time in", "name", *ends], gains, (2, 3)) if gains else "",
+            table(["differs", "name", *ends], differences) if differences else "",
+            left_out(len(explanation.differences), len(differences), "differences"),
+        ]
+    )
+
+
+def repeat_section(result: Result, source: str | None) -> str:
+    command = repeat_command(result, source) if source else None
+    if source is None or command is None:
+        return ""
+    what = (
+        "the same script, files and pinned environments"
+        if is_stored(source)
+        else "the report as it stands then, in environments resolved afresh"
+    )
+    return blocks([f"With reprobot installed, this runs {what}:", fence(command, "sh")])

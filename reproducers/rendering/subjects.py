@@ -1,0 +1,161 @@
+"""What comments and pages both say of a result's subjects and machine, as plain text."""
+
+import re
+
+from reproducers.machine import Machine
+from reproducers.rendering.figures import Change, count, quantity, typical
+from reproducers.rendering.quoting import one_line, ticked
+from reproducers.reproducer import Hardware, Setting
+from reproducers.result import SCRIPT_TIME, Result, Subject
+
+_PLAIN_VERSION = re.compile(r"[\w.+:/-]{1,48}", re.ASCII)
+_FULL_HASH = re.compile(r"[0-9a-f]{40}")
+_LIMITS = {
+    "time": "time limit",
+    "memory": "memory limit",
+    "processes": "process limit",
+    "disk": "disk limit",
+    "output": "output limit",
+}
+
+
+def version_name(version: str) -> str:
+    if _FULL_HASH.fullmatch(version):
+        return version[:10]
+    return version if _PLAIN_VERSION.fullmatch(version) else ticked(version, 48)
+
+
+def setting_words(setting: Setting) -> str:
+    return " ".join(f"{key}={value}" for key, value in setting.items())
+
+
+def name_of(subject: Subject) -> str:
+    name = version_name(subject.version)
+    return f"{name} with {ticked(setting_words(subject.setting))}" if subject.setting else name
+
+
+def package_of(result: Result) -> str:
+    """The distribution that every subject came from, such as `mxnet-cu112`, else the package."""
+    names = {subject.distribution for subject in result.subjects if subject.metrics}
+    flavoured = names.pop() if len(names) == 1 else None
+    return version_name(flavoured or (result.plan.project.package if result.plan else "version"))
+
+
+def subject_at(result: Result, index: int | None) -> Subject | None:
+    return (
+        result.subjects[index] if index is not None and 0 <= index < len(result.subjects) else None
+    )
+
+
+def has_figures(result: Result) -> bool:
+    return any(metric.samples for subject in result.subjects for metric in subject.metrics.values())
+
+
+def metric_names(result: Result) -> list[str]:
+    """Every metric: the headline, those in contrasts, printed ones that changed, the rest."""
+    ranks: dict[str, int] = {}
+    contrasted = {name for contrast in result.contrasts for name in (contrast.a, contrast.b)}
+    for subject in result.subjects:
+        for name, metric in subject.metrics.items():
+            if name in contrasted or name == result.headline:
+                rank = 0
+            elif metric.printed:
+                rank = {"slower": 1, "faster": 2}.get(metric.verdict or "", 3)
+            else:
+                rank = 4 if name == SCRIPT_TIME else 5
+            ranks[name] = min(rank, ranks.get(name, rank))
+    return sorted(ranks, key=lambda name: (ranks[name], not contrasted and name != result.headline))
+
+
+def main_metric(result: Result) -> str | None:
+    names = metric_names(result)
+    return result.headline if result.headline in names else next(iter(names), None)
+
+
+def baseline_for(result: Result, subject: Subject, metric: str) -> Subject | None:
+    """What `subject` was judged against."""
+    for other in result.subjects:
+        if other.setting:
+            continue
+        if subject.setting:
+            if other.version == subject.version:
+                return other
+        elif (found := other.metrics.get(metric)) and found.samples and found.slowdown is None:
+            return other
+    return None
+
+
+def change_in(subject: Subject, metric: str | None) -> Change | None:
+    return Change.of(subject.metrics.get(metric or ""))
+
+
+def value_of(subject: Subject, name: str) -> str:
+    metric = subject.metrics.get(name)
+    value = typical(metric) if metric else None
+    if metric is None or value is None:
+        return "–"
+    cut_short = subject.status == "timeout" and metric.unit == "s" and name == SCRIPT_TIME
+    return ("over " if cut_short else "") + quantity(value, metric.unit)
+
+
+def trouble_of(subject: Subject, limit: int = 300) -> str | None:
+    """What went wrong, or None."""
+    if subject.status == "ok" and not subject.error:
+        return None
+    state = {"failed": "fails", "timeout": "timed out", "ok": "note"}.get(
+        subject.status, subject.status
+    )
+    error = one_line(subject.error or "", limit).rstrip(".")
+    if subject.limit and subject.status != "timeout" and _LIMITS[subject.limit] not in error:
+        state += f", hit the {_LIMITS[subject.limit]}"
+    if subject.error_line and f"line {subject.error_line}" not in error:
+        error += f"{', ' if error else ''}line {subject.error_line}"
+    return f"{state}: {error}" if error else state
+
+
+def on_gpu(result: Result) -> bool:
+    """Whether the run held a GPU. Only the machine's word counts, never the plan's wish."""
+    wanted = result.plan is None or result.plan.device == "gpu"
+    return wanted and bool(result.machine and result.machine.gpus)
+
+
+def cpu_stood_in(result: Result) -> bool:
+    """Whether a reader could take these CPU figures for GPU ones."""
+    if result.plan is None or on_gpu(result):
+        return False
+    plan, reproducer = result.plan, result.plan.reproducer
+    asked = plan.device == "gpu" or plan.options.device == "cpu"
+    return asked or reproducer.gpu != "none" or bool(reproducer.claim.hardware.gpu)
+
+
+def machine_words(machine: Machine, gpu: bool) -> str:
+    parts = [
+        f"{one_line(machine.system, 30)} {one_line(machine.architecture, 20)}",
+        one_line(machine.cpu, 80),
+        count(machine.cores, "core"),
+    ]
+    if not gpu:
+        return ", ".join([*parts, "no GPU used"])
+    several = f"{len(machine.gpus)} × " if len(machine.gpus) > 1 else ""
+    return ", ".join([several + one_line(machine.gpus[0].model, 60), *parts])
+
+
+def hardware_words(hardware: Hardware) -> str:
+    system = " ".join(filter(None, [hardware.system, hardware.architecture]))
+    cores = count(hardware.cores, "core") if hardware.cores else None
+    return ", ".join(
+        one_line(part, 80) for part in (hardware.gpu, system, hardware.cpu, cores) if part
+    )
+
+
+def environment_rows(subjects: list[Subject]) -> list[tuple[str, list[str], bool]]:
+    """Python and each package, with its version in each subject and whether these differ."""
+    names = sorted({name for subject in subjects for name in subject.packages}, key=str.lower)
+    rows = [("Python", [subject.python or "–" for subject in subjects])]
+    rows += [(name, [subject.packages.get(name, "–") for subject in subjects]) for name in names]
+    return [(name, versions, len(set(versions)) > 1) for name, versions in rows]
+
+
+def installed(result: Result) -> list[Subject]:
+    """One subject for each environment."""
+    return [s for s in result.subjects if not s.setting and (s.python or s.packages)]
