@@ -1,0 +1,1 @@
+"""The database, which is the bot's only state. Each function takes an open connection."""

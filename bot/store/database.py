@@ -1,0 +1,165 @@
+"""Connections and transactions that behave alike on SQLite and PostgreSQL."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from bot.settings import Settings, reveal
+from reproducers.values import UserError
+
+SCHEMA = "0001"
+"""The newest migration. Naming it here keeps Alembic out of an ordinary start."""
+_PATIENCE = 30
+_MIGRATION_LOCK = 0x7265_7072_6F62_6F74
+
+
+class Database:
+    """One for a process, safe to share between threads."""
+
+    def __init__(self, url: str | URL) -> None:
+        self.url = make_url(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self._one_writer: AbstractContextManager[object] = nullcontext()
+        if self.is_sqlite:
+            self.engine = create_engine(
+                self.url,
+                connect_args={"timeout": _PATIENCE, "isolation_level": None},
+                hide_parameters=True,
+                pool_size=16,
+            )
+            event.listen(self.engine, "connect", _prepare_sqlite)
+            # SQLite's own wait for the write lock is a loop of growing sleeps.
+            self._one_writer = threading.Lock()
+        else:
+            self.engine = create_engine(
+                self.url,
+                connect_args={"connect_timeout": 10},
+                hide_parameters=True,
+                pool_pre_ping=True,
+                pool_size=5,
+                max_overflow=0,
+            )
+
+    def read(self) -> Connection:
+        """A connection for queries, to use in a `with` statement."""
+        return self.engine.connect()
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction. Open no second connection, and wait for no network, inside it."""
+        with self._one_writer, self.engine.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def schema(self) -> str | None:
+        with self.read() as connection:
+            if not inspect(connection).has_table("alembic_version"):
+                return None
+            return connection.scalar(text("SELECT version_num FROM alembic_version"))
+
+    def migrate(self) -> None:
+        """Bring the schema up to date in one transaction. Any number of processes may try."""
+        from alembic import command
+        from alembic.config import Config
+        from alembic.util import CommandError
+
+        config = Config()
+        folder = str(Path(__file__).with_name("migrations"))
+        config.set_main_option("script_location", folder.replace("%", "%%"))
+        with self.write() as connection:
+            if not self.is_sqlite:
+                connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
+            config.attributes["connection"] = connection
+            try:
+                command.upgrade(config, "head")
+            except CommandError as error:
+                raise UserError(
+                    f"The database was written by a newer reprobot ({error}). Upgrade reprobot, "
+                    "or restore the backup from before the upgrade."
+                ) from None
+
+
+def open_database(settings: Settings, *, migrate: bool = False) -> Database:
+    """The database, ready for use. An empty one gets its tables; an older one needs `migrate`."""
+    database = Database(_url(settings))
+    try:
+        schema = database.schema()
+        if schema is None or (migrate and schema != SCHEMA):
+            database.migrate()
+        elif schema != SCHEMA:
+            raise UserError(
+                f"The database has schema `{schema}`, and this reprobot needs `{SCHEMA}`. "
+                "Run `reprobot migrate`."
+            )
+    except DBAPIError as error:
+        cause = str(error.orig).strip().partition("\n")[0]
+        raise UserError(
+            f"The database `{database.url.set(query={})}` cannot be opened: {cause}. Check "
+            "`DATABASE_URL`, and that the server is up."
+        ) from None
+    return database
+
+
+def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that can be given an ON CONFLICT clause."""
+    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+
+
+def storable(words: str) -> str:
+    """`words` without what PostgreSQL refuses in text."""
+    return words.replace("\0", "").encode(errors="replace").decode()
+
+
+def _url(settings: Settings) -> URL:
+    given = reveal(settings.database_url)
+    try:
+        url = make_url(given or URL.create("sqlite", database=str(settings.data / "reprobot.db")))
+    except (ArgumentError, ValueError):
+        url = URL.create("unknown")
+    backend = url.get_backend_name()
+    if backend in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if backend != "sqlite" or url.database in (None, "", ":memory:"):
+        raise UserError(
+            "`DATABASE_URL` must look like `postgresql://user:password@host/name` or "
+            "`sqlite:////path/to/reprobot.db`."
+        )
+    if settings.dyno:
+        raise UserError(
+            "This host erases its disk at each restart (`DYNO` is set), so SQLite would lose "
+            "everything. Attach PostgreSQL and set `DATABASE_URL`."
+        )
+    folder = Path(str(url.database)).parent
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(
+            f"The folder `{folder}` cannot be made: {error.strerror}. Set `REPROBOT_DATA` to a "
+            "folder that this user can write."
+        ) from None
+    return url
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: Any) -> None:
+    connection.execute("PRAGMA foreign_keys = ON")
+    # Changing the journal mode ignores the timeout, so two first starts would collide.
+    for attempts_left in reversed(range(100)):
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not attempts_left:
+                raise
+            time.sleep(0.05)

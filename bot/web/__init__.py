@@ -1,0 +1,1 @@
+"""The HTTP side: the webhook, the runner API, health, metrics and pages."""
