@@ -1,0 +1,168 @@
+"""Requests to the REST API as one identity: retries, redirects, rate limits and paging.
+
+PyGithub carries the requests, with its own retries off: they repeat a failed POST up to ten
+times, and its objects take the 307 of a renamed repository for success.
+"""
+
+import json
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import requests
+from github import Github
+from github.Requester import Requester
+from pydantic import BaseModel, ValidationError
+from urllib3.exceptions import NewConnectionError
+
+from bot.github.errors import NotFound, OutcomeUnknown, RateLimited, Refused, Unavailable
+from bot.github.limits import Limits, retry_after
+
+_RETRY_DELAYS = (0.1, 0.4)
+"""Short, since a caller that can wait longer has other work to do meanwhile."""
+_MAX_REDIRECTS = 3
+
+Model = TypeVar("Model", bound=BaseModel)
+Credential = Callable[[bool], str | None]
+"""Gives the bearer token; a new one, if it can, when told that GitHub rejected the last."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: Mapping[str, str]
+    data: Any
+
+    @property
+    def message(self) -> str:
+        return str(self.data.get("message", "")) if isinstance(self.data, dict) else ""
+
+
+def parse(model: type[Model], data: Any) -> Model:
+    """An answer's body as a value. Anything else came from a proxy or a failing server."""
+    try:
+        return model.model_validate(data)
+    except ValidationError:
+        raise Unavailable(f"GitHub's answer is not a {model.__name__.lower()}") from None
+
+
+class Connection:
+    def __init__(self, api_url: str, credential: Credential, timeout: int) -> None:
+        self.credential = credential
+        self._api_url = api_url
+        self._timeout = timeout
+        self._limits = Limits()
+        self._local = threading.local()
+
+    def get(self, path: str, **query: Any) -> Any:
+        return self.request("GET", path, query=query).data
+
+    def pages(self, path: str, *, within: str | None = None, **query: Any) -> Iterator[Any]:
+        """Every item of a list, fetched as needed. `within` names the field that holds them."""
+        answer = self.request("GET", path, query={"per_page": 100, **query})
+        while True:
+            items = answer.data.get(within) if isinstance(answer.data, dict) else answer.data
+            if not isinstance(items, list):
+                raise Unavailable(f"GitHub's answer to GET {path} is not a list")
+            yield from items
+            links = requests.utils.parse_header_links(answer.headers.get("link", ""))
+            following = next((link["url"] for link in links if link.get("rel") == "next"), None)
+            if following is None:
+                return
+            answer = self.request("GET", self._own(following))
+
+    def request(
+        self,
+        verb: str,
+        path: str,
+        body: Any = None,
+        *,
+        query: dict[str, Any] | None = None,
+        repeatable: bool = False,
+    ) -> Answer:
+        """Sends a request. A POST goes once, unless it is `repeatable`: harmless when doubled."""
+        repeatable = repeatable or verb != "POST"
+        for delay in _RETRY_DELAYS if repeatable else ():
+            try:
+                return self._once(verb, path, body, query)
+            except Unavailable as fault:
+                if isinstance(fault, RateLimited) or fault.retry_after > 1:
+                    raise
+                time.sleep(delay)
+        return self._once(verb, path, body, query)
+
+    def _once(self, verb: str, path: str, body: Any, query: dict[str, Any] | None) -> Answer:
+        what = f"{verb} {urlsplit(path).path}"
+        if (wait := self._limits.wait()) > 0:
+            raise RateLimited(f"GitHub's rate limit holds for {wait:.0f} s more", None, wait)
+        token = self.credential(False)
+        answer = self._send(verb, path, body, query, token)
+        if answer.status == 401 and (renewed := self.credential(True)) != token:
+            token = renewed
+            answer = self._send(verb, path, body, query, token)
+        for _ in range(_MAX_REDIRECTS):
+            if answer.status not in (302, 307, 308) or "location" not in answer.headers:
+                break
+            answer = self._send(verb, self._own(answer.headers["location"]), body, query, token)
+        return self._checked(verb, what, answer)
+
+    def _send(
+        self, verb: str, path: str, body: Any, query: dict[str, Any] | None, token: str | None
+    ) -> Answer:
+        headers = {"Accept": "application/vnd.github+json"}
+        if token is not None:
+            headers["Authorization"] = f"Bearer {token}"
+        try:
+            status, answered, text = self._requester().requestJson(verb, path, query, headers, body)
+        except requests.RequestException as error:
+            fault = Unavailable if verb == "GET" or _never_sent(error) else OutcomeUnknown
+            raise fault(f"{self._api_url} did not answer ({type(error).__name__})") from error
+        except RuntimeError as error:  # PyGithub declined a redirect to another host or scheme.
+            raise Refused(str(error), 301) from error
+        try:
+            data = json.loads(text)
+        except ValueError:
+            data = None
+        return Answer(status, answered, data)
+
+    def _checked(self, verb: str, what: str, answer: Answer) -> Answer:
+        status = answer.status
+        said = f"GitHub answered {status} to {what}: {answer.message[:200]}".removesuffix(": ")
+        if self._limits.observe(status, answer.headers, answer.message):
+            raise RateLimited(said, status, self._limits.wait())
+        if status < 300:
+            return answer
+        if status >= 500 or status == 408:
+            fault = Unavailable if verb == "GET" else OutcomeUnknown
+            raise fault(said, status, retry_after(answer.headers) or 1.0)
+        if status in (404, 410):
+            raise NotFound(said, status)
+        raise Refused(said, status)
+
+    def _own(self, url: str) -> str:
+        """`url`, if the token may go there."""
+        if urlsplit(url)[:2] != urlsplit(self._api_url)[:2]:
+            raise Refused(f"GitHub pointed to {urlsplit(url).netloc}, not {self._api_url}")
+        return url
+
+    def _requester(self) -> Requester:
+        # One for each thread, since a requester keeps the request in hand on itself.
+        if not hasattr(self._local, "requester"):
+            self._local.requester = Github(
+                base_url=self._api_url,
+                timeout=self._timeout,
+                user_agent="reprobot",
+                retry=None,
+                seconds_between_requests=None,
+                seconds_between_writes=None,
+            ).requester
+        requester: Requester = self._local.requester
+        return requester
+
+
+def _never_sent(error: requests.RequestException) -> bool:
+    reason = getattr(error.args[0], "reason", None) if error.args else None
+    return isinstance(error, requests.ConnectTimeout) or isinstance(reason, NewConnectionError)

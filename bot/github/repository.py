@@ -1,0 +1,191 @@
+"""What the bot reads and writes in one repository."""
+
+import base64
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import quote
+
+from bot.github.connection import Connection, parse
+from bot.github.errors import NotFound, OutcomeUnknown, Refused, Unavailable
+from bot.github.model import Attempt, Comment, Issue, Job, Repository
+from reproducers.values import UserError, Value
+
+ROLES = ("none", "read", "triage", "write", "maintain", "admin")
+"""From least to most."""
+
+
+class _Rights(Value):
+    permissions: dict[str, bool] | None = None
+
+
+class _Permission(Value):
+    permission: str
+    role_name: str | None = None
+    user: _Rights | None = None
+
+
+class _Content(Value):
+    type: str
+    encoding: str = ""
+    content: str = ""
+
+
+class _Commit(Value):
+    sha: str
+
+
+class _Pull(Value):
+    head: _Commit
+
+
+class _Hook(Value):
+    id: int
+    config: dict[str, Any]
+
+
+class RepositoryClient:
+    """Every method may raise the errors in `bot.github.errors`. Renames are followed."""
+
+    def __init__(self, connection: Connection, name: str) -> None:
+        self.name = name
+        self._connection = connection
+        self._path = f"/repos/{name}"
+
+    def token(self) -> str | None:
+        return self._connection.credential(False)
+
+    def describe(self) -> Repository:
+        return parse(Repository, self._connection.get(self._path))
+
+    def role(self, login: str) -> str:
+        """One of `ROLES`. An organisation's custom role counts as the role that it builds on."""
+        try:
+            data = self._connection.get(f"{self._path}/collaborators/{_part(login)}/permission")
+        except NotFound:
+            return "none"
+        answer = parse(_Permission, data)
+        if answer.role_name is not None and answer.role_name in ROLES:
+            return answer.role_name
+        if answer.permission in ("admin", "write"):
+            return answer.permission
+        # `permission` calls triage `read`.
+        if answer.user and (answer.user.permissions or {}).get("triage"):
+            return "triage"
+        return "read" if answer.permission == "read" else "none"
+
+    def may_triage(self, login: str) -> bool:
+        return ROLES.index(self.role(login)) >= ROLES.index("triage")
+
+    def file(self, path: str) -> bytes | None:
+        """A file on the default branch, or None when there is none."""
+        try:
+            data = self._connection.get(f"{self._path}/contents/{quote(path)}")
+        except NotFound:
+            return None
+        content = None if isinstance(data, list) else parse(_Content, data)
+        if content is None or content.type != "file" or content.encoding != "base64":
+            raise UserError(f"`{path}` must be a plain file of at most 1 MB.")
+        return base64.b64decode(content.content)
+
+    def pull_head(self, number: int) -> str:
+        return parse(_Pull, self._connection.get(f"{self._path}/pulls/{number}")).head.sha
+
+    def ref_head(self, ref: str) -> str:
+        """The commit that a branch, tag or hash stands for."""
+        if any(part in ("", ".", "..") for part in ref.split("/")):
+            raise NotFound(f"{ref} is not a git reference")
+        try:
+            return parse(_Commit, self._connection.get(f"{self._path}/commits/{quote(ref)}")).sha
+        except Refused as error:
+            if error.status == 422:
+                raise NotFound(str(error), 422) from error
+            raise
+
+    def issue(self, number: int) -> Issue:
+        """The issue, from where it is now if it was transferred."""
+        return parse(Issue, self._connection.get(f"{self._path}/issues/{number}"))
+
+    def comments(self, number: int, since: float | None = None) -> list[Comment]:
+        """An issue's comments, oldest first; with `since`, those written or edited since."""
+        query = {} if since is None else {"since": _iso(since)}
+        items = self._connection.pages(f"{self._path}/issues/{number}/comments", **query)
+        return [parse(Comment, item) for item in items]
+
+    def create_comment(self, number: int, body: str) -> Comment:
+        """Sends one POST, and never a second."""
+        path = f"{self._path}/issues/{number}/comments"
+        answer = self._connection.request("POST", path, {"body": body})
+        try:
+            return parse(Comment, answer.data)
+        except Unavailable as error:
+            raise OutcomeUnknown(str(error), answer.status) from None
+
+    def edit_comment(self, comment: int, body: str) -> None:
+        self._connection.request("PATCH", f"{self._path}/issues/comments/{comment}", {"body": body})
+
+    def delete_comment(self, comment: int) -> None:
+        with suppress(NotFound):
+            self._connection.request("DELETE", f"{self._path}/issues/comments/{comment}")
+
+    def react(self, number: int, comment: int | None, content: str) -> None:
+        """Reacts to a comment, or to the issue itself. GitHub keeps one of each kind."""
+        target = number if comment is None else f"comments/{comment}"
+        path = f"{self._path}/issues/{target}/reactions"
+        self._connection.request("POST", path, {"content": content}, repeatable=True)
+
+    def add_label(self, number: int, label: str) -> None:
+        path = f"{self._path}/issues/{number}/labels"
+        self._connection.request("POST", path, {"labels": [label]}, repeatable=True)
+
+    def remove_label(self, number: int, label: str) -> None:
+        with suppress(NotFound):
+            path = f"{self._path}/issues/{number}/labels/{_part(label)}"
+            self._connection.request("DELETE", path)
+
+    def start_job(self, workflow: str, ref: str, inputs: Mapping[str, str]) -> None:
+        """Sends one POST, and never a second."""
+        path = f"{self._path}/actions/workflows/{_part(workflow)}/dispatches"
+        self._connection.request("POST", path, {"ref": ref, "inputs": dict(inputs)})
+
+    def jobs(self, workflow: str, since: float) -> list[Job]:
+        items = self._connection.pages(
+            f"{self._path}/actions/workflows/{_part(workflow)}/runs",
+            within="workflow_runs",
+            event="workflow_dispatch",
+            created=f">={_iso(since)}",
+        )
+        return [parse(Job, item) for item in items]
+
+    def job(self, job: int) -> Job:
+        return parse(Job, self._connection.get(f"{self._path}/actions/runs/{job}"))
+
+    def cancel_job(self, job: int) -> None:
+        path = f"{self._path}/actions/runs/{job}/cancel"
+        try:
+            self._connection.request("POST", path, repeatable=True)
+        except Refused as error:
+            if error.status != 409:  # It has ended already.
+                raise
+
+    def hooks(self, url: str) -> list[int]:
+        """The repository's own webhooks that deliver to `url`."""
+        hooks = (parse(_Hook, item) for item in self._connection.pages(f"{self._path}/hooks"))
+        return [hook.id for hook in hooks if hook.config.get("url") == url]
+
+    def attempts(self, hook: int) -> Iterator[Attempt]:
+        """A webhook's recent attempts to deliver, newest first."""
+        items = self._connection.pages(f"{self._path}/hooks/{hook}/deliveries")
+        return (parse(Attempt, item) for item in items)
+
+    def redeliver(self, hook: int, attempt: int) -> None:
+        self._connection.request("POST", f"{self._path}/hooks/{hook}/deliveries/{attempt}/attempts")
+
+
+def _part(name: str) -> str:
+    return quote(name, safe="")
+
+
+def _iso(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,68 @@
+"""What people do on the stand-in. Each act sends its signed deliveries before it returns."""
+
+from collections.abc import Iterable, Mapping
+
+from bot.github.standin.records import Comment, Issue, Repository
+from bot.github.standin.routes import add_issue_routes, add_repository_routes
+from bot.github.standin.routing import Router
+from bot.github.standin.server import Server
+
+
+class StandIn(Server):
+    def __init__(self, webhook_secret: str = "stand-in-secret") -> None:
+        super().__init__(webhook_secret)
+        self.router = Router(self)
+        add_repository_routes(self, self.router)
+        add_issue_routes(self, self.router)
+
+    def environment(self) -> dict[str, str]:
+        """The variables that point a bot here."""
+        return {
+            "GITHUB_API_URL": self.url,
+            "GITHUB_TOKEN": self.token,
+            "REPROBOT_WEBHOOK_SECRET": self.webhook_secret,
+        }
+
+    def add_repository(
+        self,
+        name: str,
+        *,
+        roles: Mapping[str, str] | None = None,
+        files: Mapping[str, str | bytes] | None = None,
+        private: bool = False,
+    ) -> Repository:
+        """A repository in which `maintainer` may write, unless `roles` says otherwise."""
+        content = {
+            path: data.encode() if isinstance(data, str) else data
+            for path, data in (files or {}).items()
+        }
+        repository = Repository(name, private, {"maintainer": "write", **(roles or {})}, content)
+        self.repositories.append(repository)
+        return repository
+
+    def open_issue(
+        self,
+        repository: Repository,
+        title: str,
+        body: str | None,
+        *,
+        author: str = "reporter",
+        labels: Iterable[str] = (),
+    ) -> Issue:
+        """Sends `opened`, then `labeled` in the author's name for each label, like a template."""
+        with self.lock:
+            issue = Issue(repository, len(repository.issues) + 1, author, title, body, list(labels))
+            repository.issues[issue.number] = issue
+        self.send(self.issue_event("opened", issue, author))
+        for name in list(issue.labels):
+            self.send(self.issue_event("labeled", issue, author, label=self.shapes.label(name)))
+        return issue
+
+    def comment(self, issue: Issue, body: str, *, author: str = "maintainer") -> Comment:
+        comment = self.add_comment(issue, author, body)
+        self.send(self.comment_event("created", comment, author))
+        return comment
+
+    def bot_comments(self, issue: Issue) -> list[Comment]:
+        with self.lock:
+            return [each for each in issue.comments if each.author == self.bot_login]
