@@ -1,0 +1,57 @@
+"""Waits for an asynchronous engine, at the script's end and whenever the script reads a clock."""
+
+import os
+import sys
+import time
+from _thread import get_ident
+from time import perf_counter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Callable
+
+
+class Engine:
+    def __init__(self, module: str, synchronise: str, folder: str) -> None:
+        self.clock_wait = 0.0
+        self._module = module
+        self._code = compile(synchronise, "<synchronise>", "exec")
+        self._script_files = (folder, "<timeit-src>")
+        self._main = (os.getpid(), get_ident())
+
+    def wait(self) -> None:
+        if self._module in sys.modules:
+            exec(self._code, {})
+
+    def hold_clocks(self) -> None:
+        """Without this, a script that does not wait would time only the queueing of its work."""
+        for name in ("time", "perf_counter", "monotonic"):
+            for variant in (name, name + "_ns"):
+                if hasattr(time, variant):
+                    setattr(time, variant, _Clock(variant, getattr(time, variant), self))
+
+    def before_reading(self, file: str) -> None:
+        # A forked child must not touch its parent's device, nor a thread stall the others.
+        if file.startswith(self._script_files) and (os.getpid(), get_ident()) == self._main:
+            began = perf_counter()
+            self.wait()
+            self.clock_wait += perf_counter() - began
+
+
+class _Clock:
+    """Not a function, which unlike a built-in would bind when stored in a class."""
+
+    def __init__(self, name: str, read: "Callable[[], float]", engine: Engine) -> None:
+        self.__name__ = self.__qualname__ = name
+        self.__module__ = "time"
+        self.__wrapped__ = read
+        self._engine = engine
+
+    def __call__(self) -> float:
+        caller = sys._getframe().f_back
+        if caller is not None:
+            self._engine.before_reading(caller.f_code.co_filename)
+        return self.__wrapped__()
+
+    def __reduce__(self) -> str:
+        return self.__name__

@@ -1,0 +1,55 @@
+"""Times imports.
+
+The file's name matters: `warnings` and `logging` skip frames whose file has both words in its
+name, so a warning raised on import is still laid at the importer's door.
+"""
+
+import sys
+from _thread import get_ident
+from time import perf_counter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+
+class ImportTimer:
+    """Hooks the function that loads a new module, so `import` of a loaded one costs nothing more.
+
+    A failed import, and the body of a module in the script's folder, are the script's own work.
+    """
+
+    def __init__(self, folder: str, on_change: "Callable[[float], None]") -> None:
+        self.seconds = 0.0
+        self.depth = 0
+        self._folder = folder
+        self._on_change = on_change
+        self._thread = get_ident()
+        machinery = vars(sys.modules["_frozen_importlib"])
+        self._load = machinery["_find_and_load"]
+        machinery["_find_and_load"] = self._timed_load
+
+    def _timed_load(self, name: str, *arguments: "Any", **keywords: "Any") -> "Any":
+        if name in sys.modules or get_ident() != self._thread:
+            return self._load(name, *arguments, **keywords)
+        before, began = self.seconds, perf_counter()
+        self.depth += 1
+        try:
+            module = self._load(name, *arguments, **keywords)
+        finally:
+            self.depth -= 1
+        # Not getattr: some modules answer that by importing more.
+        file = (
+            object.__getattribute__(module, "__dict__").get("__file__")
+            if _is_module(module)
+            else ""
+        )
+        if not str(file).startswith(self._folder):
+            self.seconds = before + perf_counter() - began
+        if not self.depth:
+            self._on_change(self.seconds)
+        return module
+
+
+def _is_module(value: object) -> bool:
+    return issubclass(type(value), type(sys))

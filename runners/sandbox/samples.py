@@ -1,0 +1,129 @@
+"""Turns the outcome of a harnessed job into a sample, with one sentence for what went wrong."""
+
+import errno
+import re
+import signal
+
+from reproducers.sample import Limit, Sample
+from runners.sandbox.harnessing import Report
+from runners.sandbox.job import Job, Outcome
+from runners.sandbox.limits import Limits
+
+_LONGEST_MESSAGE = 300
+_WANTED_NETWORK = re.compile(
+    r"Network is unreachable|failure in name resolution|Name or service not known"
+    r"|Could not resolve host|unable to resolve host|Failed to resolve|getaddrinfo failed"
+    r"|couldn't connect to 'https?://",
+    re.IGNORECASE,
+)
+_SIGNAL_CAUSES = {
+    signal.SIGSEGV: "a segmentation fault",
+    signal.SIGABRT: "native code aborted",
+    signal.SIGILL: "an instruction that this processor lacks",
+    signal.SIGBUS: "a bus error",
+    signal.SIGFPE: "an arithmetic fault",
+    signal.SIGKILL: "perhaps the machine ran out of memory",
+}
+# A line of a stack trace or its heading, as native libraries put in their messages.
+_TRACE_LINE = re.compile(r'\s|$|Traceback \(most recent|Stack trace|File "|\[bt\]')
+# The time and source line with which MXNet starts a message.
+_LOG_PREFIX = re.compile(r"^(?:\w*Error: )?(?:\[[\d:]+\] )?(?:\S+\.(?:cc|cu|h|cpp):\d+: )?")
+
+
+def read_sample(outcome: Outcome, job: Job, limits: Limits, *, offline: bool) -> Sample:
+    report = Report(outcome.report)
+    limit = outcome.limit or _limit_behind_error(outcome, report)
+    failed = outcome.returncode != 0 or limit is not None
+    import_time = report.number("final_import_time")
+    if import_time is None:
+        import_time = report.number("import_time") or 0.0
+    script_time = report.number("script_time")
+    if limit == "time" or (script_time is None and not failed):  # The latter: `os._exit(0)`.
+        script_time = max(outcome.wall_time - import_time, 0.0)
+    error = None
+    if failed:
+        error = _error(outcome, report, job, limits, limit)
+        if offline and _WANTED_NETWORK.search(outcome.output[-20_000:]):
+            error += (
+                " The script tried to download something, and the sandbox has no network: attach "
+                "the data, or add `--network` on a runner whose owner allows it."
+            )
+    missing = report.all("missing")[-1:] if failed else []
+    return Sample(
+        status="timeout" if limit == "time" else "failed" if failed else "ok",
+        output=outcome.output,
+        error=error,
+        error_line=report.line() if failed else None,
+        limit=limit,
+        missing_module=next(
+            (name for name in missing if re.fullmatch(r"[\w.]{1,200}", name)), None
+        ),
+        wall_time=outcome.wall_time,
+        script_time=script_time,
+        import_time=import_time if report.text("script") else None,
+        cpu_time=outcome.cpu_time,
+        peak_memory=max(int(report.number("peak_memory") or 0), outcome.peak_memory) or None,
+        idle=_idle(outcome, report),
+        clock_wait=report.number("clock_wait") or 0.0,
+        compiled_kernels=bool(report.number("compiled")),
+    )
+
+
+def _limit_behind_error(outcome: Outcome, report: Report) -> Limit | None:
+    """A limit that refused a request outright, and so left no trace for the meter."""
+    if outcome.returncode == 0:
+        return None
+    numbers = report.all("errno")
+    if outcome.returncode == 128 + signal.SIGXFSZ:
+        return "disk"
+    if str(errno.ENOSPC) in numbers or str(errno.EFBIG) in numbers:
+        return "disk"
+    return None
+
+
+def _error(outcome: Outcome, report: Report, job: Job, limits: Limits, limit: Limit | None) -> str:
+    if outcome.serving:
+        return f"Stopped after {outcome.wall_time:.0f} s of waiting for connections."
+    if limit:
+        return f"Stopped at {limits.describe(limit, job.timeout)}."
+    if exception := report.text("exception"):
+        return _sentence(f"`{_plain(exception, 80)}`", _gist(report.all("message")))
+    number = outcome.returncode - 128
+    # Only a process that ended by its own choice gets as far as reporting its memory.
+    if number in set(signal.Signals) and report.text("peak_memory") is None:
+        known = signal.Signals(number)
+        cause = _SIGNAL_CAUSES.get(known)
+        return f"Killed by `{known.name}`" + (f": {cause}." if cause else ".")
+    last_words = outcome.output[-2000:].strip().rpartition("\n")[2]
+    return _sentence(f"Exited with status {outcome.returncode}", last_words)
+
+
+def _gist(message: list[str]) -> str:
+    line = next((line for line in message if not _TRACE_LINE.match(line)), "".join(message[:1]))
+    return _LOG_PREFIX.sub("", line)
+
+
+def _sentence(subject: str, detail: str) -> str:
+    detail = _plain(detail, _LONGEST_MESSAGE)
+    sentence = f"{subject}: {detail}" if detail else subject
+    return sentence if sentence.endswith((".", "?", "!", "…")) else f"{sentence}."
+
+
+def _plain(text: str, longest: int) -> str:
+    text = " ".join(text.replace("`", "'").split())
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def _idle(outcome: Outcome, report: Report) -> str | None:
+    if outcome.serving:
+        return (
+            "The script starts a server that never exits, and nothing calls it. "
+            "Have the script send requests, time them, and stop the server."
+        )
+    if count := int(report.number("abandoned") or 0):
+        children = "a child process was" if count == 1 else f"{count} child processes were"
+        return (
+            f"The script ended while {children} still at work. "
+            "Have it wait, with `join()` or `wait()`, before it stops its clock."
+        )
+    return None
