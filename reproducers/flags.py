@@ -171,7 +171,7 @@ def parse_words(words: Sequence[str]) -> tuple[tuple[str, ...], Options]:
     fields: dict[str, Any] = {}
     rest = iter(words)
     for word in rest:
-        if not word.startswith("-"):
+        if word == "-" or not word.startswith("-"):
             positional.append(word)
             continue
         for name, value in _read_flag(word, rest).items():
@@ -188,7 +188,7 @@ def _read_flag(word: str, rest: Iterator[str]) -> dict[str, Any]:
     flag = FLAGS.get(_SPELLINGS.get(name, name))
     if flag is None:
         close = difflib.get_close_matches(name[:40], FLAGS, n=1)
-        hint = f"Did you mean `{close[0]}`?" if close else "`/reproduce help` lists them."
+        hint = f"Did you mean `{close[0]}`?" if close else "The help lists them all."
         raise UserError(f"There is no option `{name[:40]}`. {hint}")
     values = [attached] if equals else []
     while len(values) < flag.arity and (value := next(rest, None)) is not None:

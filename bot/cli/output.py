@@ -1,7 +1,40 @@
-"""Comments, shown on standard output."""
+"""Results and comments, on standard output."""
 
+import os
 import sys
 from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from reproducers.result import Result
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Html = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also write the run's page, as one file.")
+]
+
+
+def present(result: "Result", *, source: str, as_json: bool, html: Path | None) -> None:
+    if as_json:
+        write(result.model_dump_json(indent=2))
+    else:
+        from reproducers.rendering import render_result
+
+        show(lambda terminal: render_result(result, source=source, terminal=terminal))
+    if html:
+        from bot.web.pages import standalone
+
+        html.write_text(standalone(result), encoding="utf-8")
+
+
+def check_writable(path: Path | None) -> None:
+    from reproducers.values import UserError
+
+    if path and (path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK)):
+        raise UserError(f"Cannot write `{path}`. Name a file in a folder that you can write to.")
 
 
 def show(render: Callable[[bool], str]) -> None:
@@ -10,11 +43,16 @@ def show(render: Callable[[bool], str]) -> None:
     `render` is told which of the two is wanted.
     """
     if not sys.stdout.isatty():
-        sys.stdout.buffer.write(render(False).encode(errors="replace") + b"\n")
-        sys.stdout.buffer.flush()
+        write(render(False))
         return
 
     from rich.console import Console
     from rich.markdown import Markdown
 
     Console().print(Markdown(render(True), hyperlinks=False))
+
+
+def write(text: str) -> None:
+    """In UTF-8, whatever the locale."""
+    sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
+    sys.stdout.buffer.flush()

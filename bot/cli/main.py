@@ -1,0 +1,51 @@
+"""The `reprobot` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from bot.cli import read, render, run, runner
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+)
+app.command()(read.read)
+run.register(app)
+app.command()(render.render)
+app.command()(runner.runner)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"reprobot {version('reprobot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Reproduce performance reports, and find the release or commit at fault."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="reprobot")
+    except Exception as error:
+        # Imported late: it brings pydantic, which `--help` can do without.
+        from reproducers.values import UserError
+
+        if not isinstance(error, UserError):
+            raise
+        message = "".join(c for c in str(error) if c.isprintable() or c == "\n")
+        print(f"reprobot: {message}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,34 @@
+"""`reprobot read`."""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli.output import AsJson, show
+
+_SOURCE = "A report (a file, - or an issue's URL), a .py file or a notebook."
+Package = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The package under test; by default it is inferred."),
+]
+
+
+def read(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help=_SOURCE)],
+    package: Package = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the script, versions and settings that a report gives. Nothing is run."""
+    import json
+
+    from bot.cli.source import load
+
+    loaded = load(source, package)
+    name = loaded.project.package if loaded.project else None
+    if as_json:
+        print(json.dumps({"package": name} | loaded.reproducer.model_dump(mode="json"), indent=2))
+        return
+
+    from reproducers.rendering import render_plan
+
+    show(lambda terminal: render_plan(loaded.reproducer, terminal=terminal))

@@ -1,0 +1,112 @@
+"""`reprobot run` and `reprobot bisect`, which take the same arguments."""
+
+import os
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from bot.cli.output import AsJson, Html, check_writable, present
+from bot.cli.read import Package
+
+_SOURCE = (
+    "\n\nSOURCE is a report (a file, - or an issue's URL), a .py file, a notebook, or a stored "
+    "result (.json) to repeat. A VERSION is a release (1.6.0, 1.6.x, latest), a nightly, a range "
+    "(1.3.0..1.9.1), a commit hash, git:REF or pr/123."
+)
+
+
+class _WithCommentOptions(TyperCommand):
+    """Leaves the options that comments also take to their grammar, and lists them in the help."""
+
+    ignore_unknown_options = True
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        from reproducers.flags import FLAGS
+
+        with formatter.section("Options that comments take too"):
+            formatter.write_dl([(f"{f.name} {f.metavar}", f.help) for f in FLAGS.values()])
+
+
+def register(app: typer.Typer) -> None:
+    for name, summary in (
+        ("run", "Time a report's script on each version; the first is the baseline."),
+        ("bisect", "Find the release or commit at which a report's script changed."),
+    ):
+        app.command(name, cls=_WithCommentOptions, help=summary + _SOURCE, short_help=summary)(_run)
+
+
+def _run(
+    context: typer.Context,
+    words: Annotated[list[str], typer.Argument(metavar="SOURCE [VERSION]...")],
+    package: Package = None,
+    index_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The package index to install from.")
+    ] = None,
+    repo: Annotated[
+        str | None, typer.Option(metavar="URL", help="The git repository, or a path to it.")
+    ] = None,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run unprotected. Only for your own scripts.")
+    ] = False,
+    post: Annotated[
+        bool, typer.Option("--post", help="Also comment on the issue, with GITHUB_TOKEN.")
+    ] = False,
+    as_json: AsJson = False,
+    html: Html = None,
+) -> None:
+    from bot.cli.orders import order_from_report
+    from bot.cli.owner import runner_settings
+    from bot.cli.progress import TerminalWatcher
+    from bot.cli.stored import is_stored_result, order_from_result
+    from reproducers.commands import check_versions
+    from reproducers.flags import parse_words
+    from reproducers.values import UserError
+    from runners.execute import execute
+
+    bisecting = context.command.name == "bisect"
+    positional, options = parse_words(words)
+    if not positional:
+        raise UserError("Name a SOURCE: a report, a `.py` file, a notebook or an issue's URL.")
+    source, versions = positional[0], check_versions(positional[1:], bisecting=bisecting)
+    check_writable(html)
+    if post:
+        _check_can_post(source)
+
+    if is_stored_result(source):
+        order = order_from_result(source, versions, options, bisecting=bisecting, repo=repo)
+    else:
+        order = order_from_report(
+            source, versions, options, bisecting=bisecting, package=package, repo=repo
+        )
+    settings = runner_settings()
+    # Whoever types the command owns the machine, so asking for the network is allowing it.
+    settings = settings.model_copy(
+        update={"index_url": index_url or settings.index_url, "allow_network": options.network}
+    )
+    if no_sandbox:
+        typer.echo("No sandbox: the script and its packages run with all your rights.", err=True)
+    with TerminalWatcher() as watcher:
+        result = execute(order.plan, order.files, settings, watcher, sandboxed=not no_sandbox)
+
+    present(result, source=source, as_json=as_json, html=html)
+    if post:
+        from bot.github.issues import post_comment
+        from reproducers.rendering import render_result
+
+        token, api_url = os.environ["GITHUB_TOKEN"], os.environ.get("GITHUB_API_URL")
+        url = post_comment(source, render_result(result, source=source), token, api_url)
+        typer.echo(f"Posted: {url}", err=True)
+    if result.verdict == "failed" and not any(subject.metrics for subject in result.subjects):
+        raise typer.Exit(1)
+
+
+def _check_can_post(source: str) -> None:
+    """Before the run, so that its time is not wasted."""
+    from bot.github.issues import is_issue_url
+    from reproducers.values import UserError
+
+    if not is_issue_url(source):
+        raise UserError("`--post` comments on an issue, so SOURCE must be that issue's URL.")
+    if not os.environ.get("GITHUB_TOKEN"):
+        raise UserError("`--post` needs `GITHUB_TOKEN`, set to a token that may write issues.")

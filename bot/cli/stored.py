@@ -1,0 +1,118 @@
+"""A stored result, from a file or a run's page: to render again, or to repeat."""
+
+import hashlib
+from urllib.parse import urlsplit
+
+from pydantic import ValidationError
+
+from bot.cli.orders import Order, by_hash, fetch, with_repository
+from bot.cli.source import MAX_FILE_BYTES, is_url, read_text
+from reproducers.commands import check_versions
+from reproducers.options import Options
+from reproducers.plan import Pin, Plan
+from reproducers.reading import decode
+from reproducers.result import Result
+from reproducers.values import UserError
+
+
+def is_stored_result(source: str) -> bool:
+    return (urlsplit(source).path if is_url(source) else source).lower().endswith(".json")
+
+
+def load_result(source: str) -> Result:
+    text = (
+        decode(_download(source, MAX_FILE_BYTES), source) if is_url(source) else read_text(source)
+    )
+    try:
+        return Result.model_validate_json(text)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if fault["loc"] == ("format",):
+            raise UserError(f"`{source}` is in a newer format. Upgrade reprobot.") from None
+        where = ".".join(map(str, fault["loc"]))
+        raise UserError(
+            f"`{source}` is not a stored result ({where + ': ' if where else ''}{fault['msg']}). "
+            "Give what `reprobot run --json` prints, or a run's `.json` address."
+        ) from None
+
+
+def order_from_result(
+    source: str, versions: tuple[str, ...], options: Options, *, bisecting: bool, repo: str | None
+) -> Order:
+    """The same script, files and environments. What is typed now outranks what was stored."""
+    result = load_result(source)
+    if result.plan is None:
+        raise UserError(f"`{source}` holds no plan to repeat. Run the report itself.")
+    if options.script or options.device or options.flavour or options.reset:
+        raise UserError(
+            "A stored run keeps its script, device and flavour. To change them, run the report."
+        )
+    plan = result.plan
+    reproducer = plan.reproducer.model_copy(
+        update={
+            "env": plan.reproducer.env | options.env,
+            "tries": options.tries or plan.reproducer.tries,
+            "args": plan.reproducer.args if options.args is None else options.args,
+        }
+    )
+    # The network is granted by whoever runs this, and never by the document.
+    stored = plan.options.model_dump(exclude={"network", "runner", "reset"})
+    steering = Options(**stored).then(options).model_dump(exclude_defaults=True)
+    built = {subject.asked or subject.version: subject.version for subject in result.subjects}
+    versions = versions or tuple(built.get(typed, typed) for typed in plan.versions)
+    repeated = plan.model_copy(
+        update={
+            "reproducer": reproducer,
+            "kind": "bisect" if bisecting else plan.kind,
+            "project": with_repository(plan.project, repo),
+            "versions": check_versions(versions, bisecting=bisecting or plan.kind == "bisect"),
+            "options": Options(**stored | steering),
+            "heads": plan.heads | {s.version: s.commit for s in result.subjects if s.commit},
+            "pins": {} if options.python or options.requirements else _pins(result),
+        }
+    )
+    return Order(repeated, _files(source, plan))
+
+
+def _pins(result: Result) -> dict[str, Pin]:
+    return {
+        subject.version: Pin(python=subject.python, packages=subject.packages)
+        for subject in result.subjects
+        if subject.python and subject.packages
+    }
+
+
+def _files(source: str, plan: Plan) -> dict[str, bytes]:
+    wanted = plan.reproducer.files
+    if is_url(source):
+        page = source.partition("?")[0].removesuffix(".json")
+        contents = (_download(f"{page}/files/{file.sha256}", file.size) for file in wanted)
+        files = {hashlib.sha256(content).hexdigest(): content for content in contents}
+    else:
+        files = by_hash(fetch(plan.reproducer.links if wanted else ()))
+    if changed := [file.path for file in wanted if file.sha256 not in files]:
+        raise UserError(
+            f"`{changed[0]}` is no longer what that run had, so this would not be the same run. "
+            "Run the report itself to use today's files."
+        )
+    return files
+
+
+def _download(url: str, limit: int) -> bytes:
+    import requests
+
+    content = bytearray()
+    try:
+        with requests.get(url, stream=True, timeout=30) as response:
+            response.raise_for_status()
+            for chunk in response.iter_content(1 << 16):
+                content += chunk
+                if len(content) > limit:
+                    raise UserError(f"{url} is larger than it should be. Check the address.")
+    except requests.RequestException as error:
+        why = type(error).__name__ if error.response is None else error.response.status_code
+        raise UserError(
+            f"Cannot download {url} ({why}). Check the address. A private repository's run has no "
+            "page: save it with `reprobot runs show ID --json`."
+        ) from None
+    return bytes(content)
