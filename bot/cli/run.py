@@ -21,6 +21,9 @@ class _WithCommentOptions(TyperCommand):
 
     ignore_unknown_options = True
 
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return ["SOURCE", "[GOOD BAD]" if self.name == "bisect" else "[VERSION]...", "[OPTIONS]"]
+
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
         from reproducers.flags import FLAGS
 
@@ -38,7 +41,7 @@ def register(app: typer.Typer) -> None:
 
 def _run(
     context: typer.Context,
-    words: Annotated[list[str], typer.Argument(metavar="SOURCE [VERSION]...")],
+    words: Annotated[list[str], typer.Argument(metavar="SOURCE", hidden=True)],
     package: Package = None,
     index_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The package index to install from.")
