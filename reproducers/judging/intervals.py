@@ -66,6 +66,14 @@ class Estimate:
     """None when there are too few pairs for one."""
     pairs: int
 
+    def inverse(self) -> "Estimate":
+        """The same change, seen from the other side."""
+        if self.interval is None:
+            return Estimate(1 / self.slowdown, None, self.pairs)
+        low, high = self.interval
+        interval = (1 / high if high else 0.0, 1 / low if low else None)
+        return Estimate(1 / self.slowdown, interval, self.pairs)
+
     def verdict(self, threshold: float) -> Verdict:
         """What the interval shows, where `threshold` is the smallest fraction that counts."""
         if self.interval is None:

@@ -1,0 +1,177 @@
+"""Warnings about how far the figures can be trusted, and notes on what was assumed."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from statistics import median
+
+from reproducers.judging import units
+from reproducers.judging.intervals import ENOUGH_PAIRS, FEWEST_PAIRS, Estimate, Series
+from reproducers.judging.metrics import FIRST, MAX_METRICS
+from reproducers.judging.questions import Key, Question
+from reproducers.judging.stopping import MAX_ROUNDS
+from reproducers.result import SCRIPT_TIME
+
+BUSY_CORES = 0.5
+SHORT_SECONDS = 0.02
+_HUMP_GAP = 1.2
+_WAIT_SHARE = 0.1
+
+
+def warnings_on(
+    question: Question, estimates: Mapping[Key, Estimate], headline: Key | None
+) -> Iterator[str]:
+    if headline is None:
+        return
+    tracks = question.tracks
+    samples = [sample for track in tracks for sample in track.samples]
+    if (busy := median(sample.busy for sample in samples)) >= BUSY_CORES:
+        yield (
+            f"The machine was busy: other processes used about {busy:.1f} cores. That widens "
+            "the intervals, and can hide a change in a script that uses every core. Stop them, or "
+            "choose a quieter machine with `--runner`."
+        )
+    if throttled := sum(sample.throttled for sample in samples):
+        yield (
+            f"The GPU was throttled during {throttled} of {len(samples)} samples. Check its cooling "
+            "and power limit, or choose another machine with `--runner`."
+        )
+    if idle := next((sample.idle for sample in samples if sample.idle), None):
+        yield f"Some of the script's work may not have been measured. {idle[0].upper()}{idle[1:]}"
+    ends = (tracks[headline.before], tracks[headline.after])
+    times = [median(track.finished_times) for track in ends if track.finished_times]
+    timed = headline.b == SCRIPT_TIME or headline.b in ends[1].printed
+    if timed and len(times) == 2 and max(times) < SHORT_SECONDS:
+        yield (
+            f"The timed part is short: the script runs for {1000 * max(times):.1f} ms after its "
+            "imports, so one-off costs weigh heavily. Repeat the work until it takes 0.1 s or more."
+        )
+    if coarse := _coarse(question, headline):
+        instead = ", so the verdict rests on script time" if headline.b == SCRIPT_TIME else ""
+        yield (
+            f"`{coarse[0]}` is printed with too few digits to be judged{instead}. Print more "
+            "digits, or time more work."
+        )
+    if headline in question.comparisons:
+        yield from _on_rounds(question, estimates[headline], headline)
+    elif estimates[headline].verdict(question.plan.threshold) == "inconclusive":
+        yield "The time limit lies too close to the finished times to show much. Raise `--timeout`."
+
+
+def _coarse(question: Question, headline: Key) -> list[str]:
+    before, after = headline.before, headline.after
+    printed = [n for n in question.shared(before, after) if n in question.tracks[after].printed]
+    if headline.kind == "contrast":
+        return []
+    return [n for n in printed if not n.endswith(FIRST) and question.is_coarse(before, after, n)]
+
+
+def _on_rounds(question: Question, estimate: Estimate, headline: Key) -> Iterator[str]:
+    comparison = question.comparisons[headline]
+    rounds = len(question.tracks[headline.after].rounds)
+    undecided = estimate.verdict(question.plan.threshold) == "inconclusive"
+    if rounds < FEWEST_PAIRS or (undecided and rounds < ENOUGH_PAIRS):
+        yield (
+            f"Only {rounds} round{'' if rounds == 1 else 's'} fitted in the budget, which can show "
+            "only a large change. Raise `--budget`, or make the script do less."
+        )
+    elif undecided:
+        more = "`--threshold`" if rounds >= MAX_ROUNDS else "`--budget` or `--threshold`"
+        yield (
+            f"The timings vary too much for {rounds} rounds to decide. Raise {more}, or choose a "
+            "quieter machine with `--runner`."
+        )
+    for index, series in ((headline.before, comparison.before), (headline.after, comparison.after)):
+        if factor := hump_distance(series):
+            yield (
+                f"`{headline.b}` falls into two groups {factor:.1f}× apart on "
+                f"`{question.tracks[index].subject.version}`. Thread placement is the usual cause: "
+                "try `--cpus 1`, or `--env OMP_NUM_THREADS=1`."
+            )
+            break
+
+
+def hump_distance(series: Series) -> float | None:
+    """The ratio between two clearly separate groups of values, if the series has them."""
+    logs = sorted(math.log(value) for value in series.present if value > 0)
+    if len(logs) < ENOUGH_PAIRS or series.doubt:
+        return None
+    least = max(3, len(logs) // 5)
+    gaps = list(enumerate(later - earlier for earlier, later in pairwise(logs)))
+    index, gap = max(gaps[least - 1 : len(logs) - least], key=lambda entry: entry[1])
+    low, high = logs[: index + 1], logs[index + 1 :]
+    distance = median(high) - median(low)
+    separate = distance > math.log(_HUMP_GAP) and gap > distance / 2
+    return math.exp(distance) if separate and len(set(logs)) > 4 else None
+
+
+def notes_on(question: Question, headline: Key | None) -> Iterator[str]:
+    if headline is None:
+        return
+    tracks, plan = question.tracks, question.plan
+    track = tracks[headline.after]
+    if question.baseline and headline.kind == "version":
+        yield (
+            f"`{tracks[question.baseline].subject.version}` is the baseline, because "
+            f"`{tracks[0].subject.version}` gave nothing to compare."
+        )
+    if headline.b == SCRIPT_TIME and not plan.options.metric and not track.printed and track.works:
+        yield _on_script_time(track.samples[0].output)
+    kind = track.kinds.get(headline.b)
+    if kind and kind.printed and not plan.options.better:
+        if kind.better == "higher" and kind.unit == "/s":
+            yield (
+                f"`{headline.b}` is read as a throughput, so higher is better. Override with "
+                f'`--metric "{headline.b}:lower"`.'
+            )
+        elif not kind.unit and not units.named_in(headline.b):
+            yield (
+                f"Lower is assumed to be better for `{headline.b}`. Override with "
+                f'`--metric "{headline.b}:higher"`.'
+            )
+    if any(name.endswith(FIRST) for name in track.printed):
+        yield (
+            "A figure that is printed again and again counts twice: its first value, marked "
+            f"`{FIRST.strip()}`, and the median of the rest."
+        )
+    if len([name for name in track.printed if not name.endswith(FIRST)]) >= MAX_METRICS:
+        yield f"Only the first {MAX_METRICS} printed metrics are judged."
+    yield from _on_harness(question)
+    comparison = question.comparisons.get(headline)
+    if comparison and (comparison.before.starts_cold or comparison.after.starts_cold):
+        yield f"The first round ran cold, and is left out of the change in `{headline.b}`."
+    words = plan.reproducer.claim.metrics
+    if words and not any(key.kind == "contrast" for key in question.comparisons):
+        yield (
+            f"The report sets `{words[1]}` against `{words[0]}`, but the script prints no such pair "
+            "of metrics, so versions are compared. Name the pair with `--compare A B`."
+        )
+
+
+def _on_harness(question: Question) -> Iterator[str]:
+    tracks = [track for track in question.tracks if track.works]
+    firsts = [track.samples[0] for track in tracks]
+    if any(s.script_time and s.clock_wait > _WAIT_SHARE * s.script_time for s in firsts):
+        yield (
+            "The script read its clock with work still queued, so each reading waited for that "
+            "work. `--env REPROBOT_HOLD_CLOCKS=0` times the queueing alone."
+        )
+    compiling = dict.fromkeys(t.subject.version for t in tracks if t.samples[0].compiled_kernels)
+    if compiling:
+        everyone = all(track.subject.version in compiling for track in tracks)
+        which = "Every version" if everyone else "Only " + ", ".join(f"`{v}`" for v in compiling)
+        yield (
+            f"{which} compiled kernels. Kernel caches start empty in every sample, so script time "
+            "and first iterations include that."
+        )
+
+
+def _on_script_time(output: str) -> str:
+    rests = "so the verdict rests on script time, which leaves out imports"
+    if not re.search(r"\d\.\d", output):
+        return f"The script prints no timing, {rests}."
+    return (
+        f"No number that the script prints is clearly a timing, {rests}. To judge one by its "
+        "label, use `--metric NAME:lower` or `--metric NAME:higher`."
+    )

@@ -1,0 +1,234 @@
+"""The figures on one line of a script's output."""
+
+import ast
+import json
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any
+
+from reproducers.judging import units
+from reproducers.judging.expressions import UNKNOWN, Held
+from reproducers.judging.prints import NUMBER, Gap, Prints
+from reproducers.judging.units import Quantity
+from reproducers.options import Better
+
+_NUMBER = re.compile(
+    rf"(?<![\w.])(?:(?P<clock>\d+:\d\d:\d\d\.\d+)|(?:(?P<minutes>\d+) ?m(?:in)? ?(?=[\d.]+ ?s\b))?"
+    rf"(?P<number>{NUMBER}))(?![\d]|\.\d)"
+)
+_ASIDES = re.compile(
+    r"\d+ loops?, best of \d+:|\(mean (?:±|\+/?-) std[^)]*\)|(?:±|\+/?-) ?[\d.]+ ?(?:[mµunk]?s\w*)?"
+    r"| per loop\b"
+)
+_EDGES = " \t:=,;|>-–—*#~.\u2192"
+_MAX_ENTRIES = 50
+
+
+@dataclass(frozen=True)
+class Printed:
+    """One printed number that is, or may be, a measurement."""
+
+    label: str
+    value: float
+    """In seconds or bytes, where the unit is known."""
+    rounding: float
+    quantity: Quantity | None
+    """None for a number that only `--metric` or `--compare` can make a metric."""
+    unit: str = ""
+    better: Better = "lower"
+    source: int = 0
+    """Tells unlabelled figures of different print calls apart."""
+
+
+def _printed(label: str, text: str, quantity: Quantity | None, unit: str | None = None) -> Printed:
+    exponent = Decimal(text.replace(",", "")).as_tuple().exponent
+    scale = quantity.scale if quantity else 1.0
+    rounding = scale * 10.0 ** min(int(exponent), 300) / 2
+    value = float(text.replace(",", "")) * scale
+    if quantity is None:
+        return Printed(label, value, rounding, None)
+    shown = quantity.unit if unit is None else unit
+    return Printed(label, value, rounding, quantity, shown, quantity.better)
+
+
+def _classify(label: str, held: Held) -> tuple[Quantity | None, str | None]:
+    """The quantity of a number that no unit follows, and the unit to show where it is unknown."""
+    traced, stated = held.quantity, units.unit_in(label)
+    if units.is_never_judged(label) or held.kind in ("instant", "other", "number"):
+        return None, None
+    if stated and not units.is_no_measure(label):
+        return stated, None
+    if traced:
+        return traced, None
+    named = units.named_in(label)
+    return named, "" if named and named.kind == "memory" else None
+
+
+def text_figures(
+    line: str, spans: Sequence[tuple[int, int, Gap]], *, guess: bool = False
+) -> list[Printed]:
+    """The figures in a line of text, where `spans` are the gaps of the print call that wrote it.
+
+    With `guess`, a decimal that ends a labelled line is taken for seconds.
+    """
+    line = _ASIDES.sub(lambda aside: " " * len(aside[0]), line)
+    found: list[Printed] = []
+    others: list[Printed] = []
+    label_from = nearby_from = 0
+    label = ""
+    for match in _NUMBER.finditer(line):
+        start, end = match.span()
+        if start < nearby_from:
+            continue
+        gap = next((gap for a, b, gap in spans if a <= start < b), None)
+        held = gap.held if gap else UNKNOWN
+        nearby, nearby_from = line[nearby_from:start], end
+        if re.search(r"(?:^|[\s=:(\[])-$", nearby):
+            continue
+        text = match["number"] or _seconds(match["clock"])
+        quantity: Quantity | None = None
+        unit = None
+        if following := units.unit_at(line, end):
+            quantity, nearby_from = following
+            literal = held.kind == "number" or (
+                gap is None and any(g.held.quantity for *_, g in spans)
+            )
+            sized = quantity.kind == "memory" and held.kind != "memory" and not _is_usage(line)
+            if literal or sized or units.is_never_judged(nearby):
+                continue
+            if match["minutes"]:
+                text = str(60 * int(match["minutes"]) + Decimal(text.replace(",", "")))
+        elif re.match(r"\w|\s?[%×]|\s?(?:x|times)\b|:\d|/\d", line[end : end + 8]):
+            continue
+        elif gap or not spans:
+            quantity, unit = _classify(nearby, held)
+            counts = "." not in text and held.quantity is None and re.match(r"\s+\w", line[end:])
+            if counts or (held.quantity is None and _in_brackets(line, start, nearby)):
+                quantity = None
+        label = tidy(line[label_from:start])
+        last = not line[end:].strip(_EDGES)
+        if quantity is None and guess and last and "." in text and held.kind == "unknown":
+            quantity = Quantity("time") if label and not units.is_no_measure(label) else None
+        if quantity is None:
+            others.append(_printed(tidy(nearby) or (gap.name if gap else ""), text, None))
+            continue
+        if found and label:
+            label = f"{_head(found[0].label)} {label}".strip()
+        elif found and gap and not any(a <= label_from <= b for a, b, g in spans if g is gap):
+            label = f"{_head(found[0].label)} {gap.name}".strip()
+        elif found:
+            label = found[-1].label
+        elif gap and not re.search(r"[^\W\d]", label) and not line[nearby_from:].strip(_EDGES):
+            label = f"{gap.name} {label}".strip()
+        found.append(replace(_printed(label, text, quantity, unit), source=id(gap)))
+        label_from = nearby_from
+    if len(found) == 1 and (after := tidy(line[label_from:])):
+        found[0] = replace(found[0], label=f"{found[0].label} {after}".strip())
+    return [figure for figure in found + others if math.isfinite(figure.value)]
+
+
+def _is_usage(line: str) -> bool:
+    """Whether a size in bytes is memory in use, and not the size of the script's input."""
+    words = set(units.words_of(line))
+    return not words & {"size", "file", "data", "input", "payload", "downloaded", "wrote"} or any(
+        (named := units.named_in(word)) and named.kind == "memory" for word in words
+    )
+
+
+def _in_brackets(line: str, position: int, nearby: str) -> bool:
+    """Whether the number is an item of a shape or a list."""
+    before = line[:position]
+    inside = sum(map(before.count, "([")) > sum(map(before.count, ")]"))
+    return inside and not re.search(r"[=:]\s*$", nearby)
+
+
+def _head(label: str) -> str:
+    """The part of a line's first label that also belongs to its later ones."""
+    return label.rpartition(" ")[0].strip(_EDGES)
+
+
+def _seconds(clock: str) -> str:
+    hours, minutes, seconds = clock.split(":")
+    return str(3600 * int(hours) + 60 * int(minutes) + Decimal(seconds))
+
+
+def tidy(label: str) -> str:
+    """A label without the punctuation that tied it to its number."""
+    label = " ".join(label.split()).strip(_EDGES)
+    for opening, closing in ("()", "[]"):
+        if label.count(opening) != label.count(closing):
+            label = label.replace(opening, " ").replace(closing, " ")
+    return " ".join(label.split()).strip(_EDGES)
+
+
+def record_figures(line: str, prints: Prints) -> list[Printed] | None:
+    """The figures in a JSON object or a printed dictionary. None for any other line."""
+    start = line.find("{")
+    record = _record(line[start:]) if start >= 0 and line.endswith("}") else None
+    if record is None:
+        return None
+    if isinstance(record.get("metric"), str) and _is_number(record.get("value")):
+        return [_declared(record)]
+    entries = list(_flatten(record, ()))[:_MAX_ENTRIES]
+    found, context = [], [tidy(line[:start])]
+    for path, value in entries:
+        name = " ".join(path)
+        if _is_number(value):
+            quantity, unit = _classify(name, prints.entry(path[-1]))
+            found.append(_printed(name, repr(value), quantity, unit))
+            if quantity is None and isinstance(value, int):
+                context.append(f"{name}={value}")
+        elif isinstance(value, str) and path[-1] not in ("unit", "units", "version"):
+            timed = [f for f in text_figures(value, ()) if f.quantity and not f.label]
+            found += [replace(figure, label=name) for figure in timed]
+            context += [] if timed else [value]
+    stated = units.unit_at(str(record.get("unit", "")), 0)
+    if stated:
+        found = [
+            _printed(f.label, repr(record[f.label]), stated[0])
+            if _is_number(record.get(f.label))
+            and (f.quantity or f.label in ("value", "mean", "median"))
+            else f
+            for f in found
+        ]
+    prefix = " ".join(filter(None, context))
+    return [replace(f, label=f"{prefix} {f.label}".strip()) if f.quantity else f for f in found]
+
+
+def _declared(record: dict[Any, Any]) -> Printed:
+    """A line in the form `{"metric": NAME, "value": NUMBER, "unit": UNIT, "better": WAY}`."""
+    name, unit = record["metric"], str(record.get("unit") or "")[:20]
+    stated = units.unit_at(unit, 0)
+    quantity = stated[0] if stated else units.unit_in(name) or units.named_in(name)
+    if record.get("better") in ("lower", "higher"):
+        quantity = quantity or Quantity("time")
+    figure = _printed(name, repr(record["value"]), quantity, None if stated else unit)
+    better = record["better"] if record.get("better") in ("lower", "higher") else figure.better
+    return replace(figure, better=better, rounding=0.0 if figure.value else figure.rounding)
+
+
+def _record(text: str) -> dict[Any, Any] | None:
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            record = parse(re.sub(r"np\.(?:float|int)\d+\(([^()]*)\)", r"\1", text))
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+        return record if isinstance(record, dict) else None
+    return None
+
+
+def _flatten(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if isinstance(value, dict) and len(path) < 4:
+        for key, item in value.items():
+            yield from _flatten(item, (*path, str(key)))
+    elif isinstance(value, list | tuple) and all(isinstance(item, float) for item in value):
+        yield from ((path, item) for item in value)
+    else:
+        yield path, value
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e100

@@ -1,0 +1,140 @@
+"""A comparison: prepare the versions' environments, sample them, and judge the samples."""
+
+import itertools
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from reproducers.judging.intervals import load_distributions
+from reproducers.judging.trial import Trial
+from reproducers.plan import Plan
+from reproducers.protocol import Progress
+from reproducers.releases import Target
+from reproducers.reproducer import Setting
+from reproducers.result import Result, Subject
+from reproducers.sample import Sample
+from runners.bench import Bench
+from runners.sampling import sample_rounds
+
+if TYPE_CHECKING:
+    from runners.environments import Prepared
+
+_MAX_ADDED_MODULES = 5
+_IDLE_TIMEOUT = 60.0
+"""For a script that, by its text, will measure nothing: a server, as like as not."""
+
+
+class _ModuleAdded(Exception):
+    """The environments lacked a module that the workshop can supply, so sampling starts again."""
+
+
+def compare(
+    bench: Bench,
+    targets: Sequence[Target],
+    *,
+    budget: float | None = None,
+    metric: str | None = None,
+    tries: bool = True,
+) -> Result:
+    """Measure `targets` against the first of them that works.
+
+    With `metric`, the verdict rests on that metric between versions, and sampling stops as soon as
+    it is decided. `tries=False` leaves out the `--try` rows.
+    """
+    plan = bench.plan if metric is None else _resting_on(bench.plan, metric)
+    settings: list[Setting] = [{}, *(plan.reproducer.tries if tries else ())]
+    added: set[str] = set()
+    while True:
+        prepared = _prepare(bench, targets)
+        rows = [
+            (target, setting)
+            for target in targets
+            for setting in (settings if target.version in prepared.environments else [{}])
+        ]
+        subjects = [_subject(target, setting, prepared) for target, setting in rows]
+        trial = Trial(plan, subjects, narrow=metric is not None)
+        try:
+            _sample(bench, trial, subjects, prepared, added, budget or plan.options.budget)
+        except _ModuleAdded:
+            continue
+        result = trial.result()
+        notes = (*prepared.notes, *_on_ceilings(bench, budget), *result.notes)
+        return result.model_copy(update={"notes": notes})
+
+
+def _resting_on(plan: Plan, metric: str) -> Plan:
+    options = plan.options.model_copy(update={"metric": metric, "compare": None})
+    return plan.model_copy(update={"options": options})
+
+
+def _prepare(bench: Bench, targets: Sequence[Target]) -> "Prepared":
+    available = [target for target in targets if not target.unavailable]
+    ready = itertools.count(1)
+
+    def report(done: int) -> None:
+        total = len(available)
+        message = "Preparing the environments"
+        bench.watcher.report(Progress(stage="preparing", message=message, done=done, total=total))
+
+    report(0)
+    # Leaving the pool waits for the import, which so never runs beside a sample.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(load_distributions)
+        return bench.workshop.prepare(available, on_ready=lambda *_: report(next(ready)))
+
+
+def _subject(target: Target, setting: Setting, prepared: "Prepared") -> Subject:
+    environment = prepared.environments.get(target.version)
+    error = target.unavailable or prepared.failures.get(target.version)
+    return Subject(
+        version=target.version,
+        asked=target.asked,
+        setting=setting,
+        status="ok" if environment else "unavailable",
+        error=None if environment else error,
+        python=environment.python_version if environment else None,
+        packages=dict(environment.packages) if environment else {},
+        distribution=target.distribution,
+        commit=prepared.commits.get(target.version),
+        judged=target.judged,
+        newest=target.newest,
+    )
+
+
+def _sample(
+    bench: Bench,
+    trial: Trial,
+    subjects: Sequence[Subject],
+    prepared: "Prepared",
+    added: set[str],
+    budget: float | None,
+) -> None:
+    plan = trial.plan
+    timeout = _IDLE_TIMEOUT if plan.reproducer.idle and not plan.options.timeout else None
+
+    def take(index: int) -> Sample:
+        subject = subjects[index]
+        environment = prepared.environments[subject.version]
+        sample = bench.sample(environment, subject.setting, timeout=timeout)
+        module = sample.missing_module if trial.rounds == 0 else None
+        if module and module not in added and len(added) < _MAX_ADDED_MODULES:
+            added.add(module)
+            if bench.workshop.add_module(module):
+                raise _ModuleAdded
+        return sample
+
+    with bench.timing():
+        sample_rounds(trial, take, bench.watcher, budget=budget, ceiling=bench.settings.max_budget)
+
+
+def _on_ceilings(bench: Bench, budget: float | None) -> list[str]:
+    options, settings = bench.plan.options, bench.settings
+    asked = (
+        ("--budget", None if budget else options.budget, settings.max_budget),
+        ("--timeout", options.timeout, settings.max_timeout),
+    )
+    return [
+        f"`{option}` was cut to {ceiling:g} s, the most that this runner's owner allows."
+        for option, wanted, ceiling in asked
+        if wanted and wanted > ceiling
+    ]

@@ -1,0 +1,63 @@
+"""The sampling loop: rounds in random order, one process at a time, until the answer is clear."""
+
+import random
+import time
+from collections.abc import Callable
+
+from reproducers.judging.stopping import MAX_ROUNDS, default_budget
+from reproducers.judging.trial import Trial
+from reproducers.protocol import Progress
+from reproducers.sample import Sample
+from runners.watcher import Watcher
+
+
+def sample_rounds(
+    trial: Trial,
+    take: Callable[[int], Sample],
+    watcher: Watcher,
+    *,
+    budget: float | None,
+    ceiling: float,
+) -> None:
+    """Feed `trial` with samples from `take`, which runs the subject at an index once.
+
+    The first round always runs, and sizes the budget if none is given. No later round starts
+    unless it is likely to end within the budget, which never exceeds `ceiling`.
+    """
+    shuffle = random.Random().shuffle
+    started = time.monotonic()
+    limit = None if budget is None else min(budget, ceiling)
+    round_seconds = 0.0
+    while order := trial.wanted():
+        shuffle(order)
+        samples: dict[int, tuple[Sample, float]] = {}
+        durations: dict[int, float] = {}
+        for index in order:
+            at = time.monotonic() - started
+            watcher.report(
+                _progress(trial.rounds, len(samples), len(order), at, limit, round_seconds)
+            )
+            samples[index] = (take(index), at)
+            durations[index] = time.monotonic() - started - at
+        trial.add_round(samples)
+        round_seconds = sum(durations.get(index, 0.0) for index in trial.wanted())
+        elapsed = time.monotonic() - started
+        if limit is None:
+            # A sample that ran into its time limit is not repeated, so it takes nothing from the rest.
+            limit = min(elapsed - round_seconds + default_budget(round_seconds), ceiling)
+        if trial.enough(out_of_time=elapsed + round_seconds > limit):
+            return
+
+
+def _progress(
+    rounds: int, taken: int, size: int, elapsed: float, limit: float | None, round_seconds: float
+) -> Progress:
+    """Where sampling stands. The total and the time left are the most that there can be."""
+    message = f"Round {rounds + 1}"
+    if limit is None or not round_seconds:
+        left = None if limit is None else max(0.0, limit - elapsed)
+        return Progress(stage="sampling", message=message, done=taken, seconds_left=left)
+    left = max(0.0, min(limit - elapsed, (MAX_ROUNDS - rounds) * round_seconds))
+    done = rounds * size + taken
+    total = done + max(size - taken, int(left / round_seconds * size))
+    return Progress(stage="sampling", message=message, done=done, total=total, seconds_left=left)
