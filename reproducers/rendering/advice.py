@@ -22,7 +22,7 @@ def next_step(result: Result, source: str | None = None) -> str:
         versions = list(result.plan.versions[:12]) if result.plan else []
         command = _command(result, source, verb, versions, ["--budget", str(seconds)])
         return command and f"{command} to sample for longer."
-    if result.bisection is None and (pair := _pair_to_bisect(result)):
+    if result.bisection is None and (pair := pair_to_bisect(result)):
         metric = main_metric(result) or ""
         # Where the verdict rests on a contrast, a bisection has to be told what to follow.
         extra = ["--metric", metric] if result.contrasts else []
@@ -67,7 +67,7 @@ def _command(
     return ticked(line, 400) if len(line) < 400 and "`" not in line else ""
 
 
-def _pair_to_bisect(result: Result) -> tuple[Subject, Subject] | None:
+def pair_to_bisect(result: Result) -> tuple[Subject, Subject] | None:
     """The closest two versions with the change between them."""
     metric = main_metric(result) or ""
     subjects = [s for s in result.subjects if not s.setting and metric in s.metrics]

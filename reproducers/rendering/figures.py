@@ -100,6 +100,8 @@ class Change:
             return "no change" if self.verdict == "same" else "inconclusive"
         worse, better = ("more memory", "less memory") if self.memory else ("slower", "faster")
         if self.verdict == "faster":
+            if self.interval and self.interval[0] <= 0 and self.interval[1] and not self.memory:
+                return f"at least {size(1 / _sane(self.interval[1]), math.floor)} {better}"
             if self.memory:
                 return f"{_percent(2 - _sane(self.slowdown), round)}% {better}"
             return f"{size(1 / _sane(self.slowdown))} {better}"
@@ -110,7 +112,7 @@ class Change:
     @property
     def bounds(self) -> str:
         """`16–19×`, `8–15%` or `-3% to +4%`. Empty where `words` gives the only bound."""
-        if self.interval is None or self.interval[1] is None:
+        if self.interval is None or self.interval[1] is None or self.interval[0] <= 0:
             return ""
         low, high = _sane(self.interval[0]), _sane(self.interval[1])
         if self.verdict == "slower" and low >= 1:
@@ -127,7 +129,7 @@ class Change:
     @property
     def ceiling(self) -> str | None:
         """The size that any change, either way, stays under."""
-        if self.interval is None or self.interval[1] is None:
+        if self.interval is None or self.interval[1] is None or self.interval[0] <= 0:
             return None
         return size(max(_sane(self.interval[1]), 1 / _sane(self.interval[0])), math.ceil)
 

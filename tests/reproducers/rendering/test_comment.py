@@ -242,6 +242,7 @@ def test_absurd_figures_do_not_stop_the_comment(figure):
     ("change", "expected"),
     [
         (Change("slower", 1.12, (1.089, 1.151)), "12% slower (8–16%)"),
+        (Change("faster", 0.01, (0.0, 0.03)), "at least 33× faster"),
         (Change("same", 1.0, (0.971, 1.032)), "no change (-3% to +4%)"),
         (Change("inconclusive", 1.4, (0.6, 3.21)), "inconclusive (0.6× to 3.3×)"),
         (Change("faster", 0.5, (0.45, 0.55), memory=True), "50% less memory (45–55%)"),

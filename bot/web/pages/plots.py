@@ -1,0 +1,193 @@
+"""A run's plots. Importing this loads matplotlib, so only a page that has plots does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from bot.web.pages.svg import COLOURS, SERIES, drawing, inline
+from reproducers.rendering.charts import in_order
+from reproducers.rendering.figures import scale_for, typical
+from reproducers.rendering.quoting import one_line
+from reproducers.rendering.subjects import baseline_for, setting_words, version_name
+from reproducers.result import Bisection, Metric, Result, Subject
+
+_MOST_ROWS = 60
+_MOST_SAMPLES = 1000
+_LOG_FROM = 30
+_MARKERS = "osD^vP"
+_SIDE_COLOURS = {"before": "series0", "after": "bad", "unclear": "soft", "untestable": "warn"}
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    colour: str
+    marker: str = "o"
+    samples: tuple[float, ...] = ()
+    times: tuple[float, ...] = ()
+    centre: float | None = None
+    interval: tuple[float, ...] = ()
+    """Both ends, or the only one that is known."""
+    remark: str = ""
+
+
+def metric_plots(result: Result, name: str) -> tuple[Markup, Markup]:
+    """Every sample by subject, and in time order. Either is empty if it has nothing to show."""
+    measured = [(s, s.metrics[name]) for s in result.subjects if name in s.metrics][:_MOST_ROWS]
+    values = [abs(value) for _, metric in measured for value in metric.samples if _drawable(value)]
+    if not values:
+        return Markup(), Markup()
+    first = measured[0][1]
+    divisor, unit = scale_for(max(values), first.unit)
+    rows = []
+    for index, (subject, metric) in enumerate(measured):
+        kept = [i for i, value in enumerate(metric.samples[:_MOST_SAMPLES]) if _drawable(value)]
+        timed = len(metric.times) == len(metric.samples) and all(map(_drawable, metric.times))
+        centre = typical(metric)
+        rows.append(
+            Row(
+                label=_label(subject),
+                colour=f"series{index % SERIES}",
+                marker=_MARKERS[index % len(_MARKERS)],
+                samples=tuple(metric.samples[i] / divisor for i in kept),
+                times=tuple(metric.times[i] for i in kept) if timed else (),
+                centre=centre / divisor if centre is not None and _drawable(centre) else None,
+                interval=tuple(end / divisor for end in _interval(result, subject, name, metric)),
+                remark="" if kept else subject.status,
+            )
+        )
+    axis = _text(f"{unit or 'value'}, {first.better} is better", 50)
+    title = _text(name, 80)
+    return (
+        _by_row(tuple(rows), axis, f"Every sample of {title}, by version", None),
+        _by_time(tuple(row for row in rows if row.times), axis, f"{title} in time order"),
+    )
+
+
+def bisection_plots(bisection: Bisection) -> dict[str, Markup]:
+    """One plot of each stage's points, in the order of history."""
+    stages: dict[str, list[Row]] = {}
+    for point in in_order(bisection):
+        known = point.slowdown is not None and _drawable(point.slowdown)
+        stages.setdefault(point.stage, []).append(
+            Row(
+                label=_text(version_name(point.version), 22),
+                colour=_SIDE_COLOURS[point.side],
+                centre=point.slowdown if known else None,
+                interval=tuple(end for end in point.interval or () if end and _drawable(end)),
+                remark="" if known else point.side,
+            )
+        )
+    return {
+        stage: _by_row(
+            tuple(rows[:_MOST_ROWS]), "slowdown against the first end", f"Each {stage} probed", 1.0
+        )
+        for stage, rows in stages.items()
+    }
+
+
+@lru_cache(maxsize=64)
+def _by_row(rows: tuple[Row, ...], axis: str, description: str, mark: float | None) -> Markup:
+    height = max(230, 60 + 42 * len(rows)) if mark is None else 64 + 27 * len(rows)
+    with drawing(height) as figure:
+        axes = figure.add_subplot()
+        for y, row in enumerate(rows):
+            _draw_row(axes, y, row)
+        if mark is not None:
+            axes.axvline(mark, color=COLOURS["soft"], linewidth=0.8, linestyle=(0, (3, 3)))
+        axes.set_yticks(range(len(rows)), [row.label for row in rows])
+        axes.tick_params(axis="y", labelcolor=COLOURS["ink"])
+        axes.set_ylim(len(rows) - 0.45, -0.55)
+        axes.set_xlabel(axis)
+        if _spans_decades([v for row in rows for v in (*row.samples, *row.interval)]):
+            axes.set_xscale("log")
+        _ticks(axes.xaxis, "" if mark is None else "×")
+        return inline(figure, description)
+
+
+def _draw_row(axes: Axes, y: int, row: Row) -> None:
+    colour, ink = COLOURS[row.colour], COLOURS["ink"]
+    if row.remark:
+        across = axes.get_yaxis_transform()
+        axes.text(0.5, y, row.remark, transform=across, ha="center", va="center", color=colour)
+    line = y + 0.24 if row.samples else y
+    shade = ink if row.samples else colour
+    if row.samples:
+        # The golden ratio spreads any number of points evenly, and the same way each time.
+        spread = [y - 0.26 + 0.32 * ((0.5 + 0.618 * i) % 1) for i in range(len(row.samples))]
+        axes.plot(row.samples, spread, row.marker, color=colour, alpha=0.7, ms=5, mew=0)
+    if len(row.interval) == 2:
+        axes.plot(row.interval, [line, line], "-|", color=shade, linewidth=1.2, ms=6)
+    elif row.interval:
+        axes.plot(row.interval, [line], ">", color=shade, ms=6)
+    if row.centre is not None:
+        axes.plot([row.centre], [line], "o", color=shade, ms=4 if row.samples else 6, mew=0)
+
+
+@lru_cache(maxsize=64)
+def _by_time(rows: tuple[Row, ...], axis: str, description: str) -> Markup:
+    if not rows:
+        return Markup()
+    columns = 3 if max(len(row.label) for row in rows) < 14 else 2
+    with drawing(230 + 22 * ((len(rows) - 1) // columns)) as figure:
+        axes = figure.add_subplot()
+        lines = []
+        for row in rows:
+            times, samples = zip(*sorted(zip(row.times, row.samples, strict=True)), strict=True)
+            colour = COLOURS[row.colour]
+            lines += axes.plot(
+                times, samples, marker=row.marker, color=colour, ms=4.5, mew=0, lw=0.8
+            )
+        labels = [row.label for row in rows]
+        figure.legend(lines, labels, loc="outside upper center", ncols=columns, handlelength=1.4)
+        axes.set_xlabel("seconds since sampling began")
+        axes.set_ylabel(axis.rpartition(",")[0])
+        if _spans_decades([value for row in rows for value in row.samples]):
+            axes.set_yscale("log")
+        _ticks(axes.yaxis, "")
+        return inline(figure, description)
+
+
+def _ticks(axis: Axis, suffix: str) -> None:
+    if axis.get_scale() == "log":
+        low, high = axis.get_view_interval()
+        axis.set_major_locator(LogLocator(subs=(1, 3) if high < 1000 * low else (1,), numticks=7))
+    else:
+        axis.set_major_locator(MaxNLocator(5))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(value, 9):,.6g}{suffix}"))
+    axis.grid(True, linewidth=0.6)
+
+
+def _interval(result: Result, subject: Subject, name: str, metric: Metric) -> list[float]:
+    """The interval on the slowdown, as values: the baseline's median made that much worse."""
+    baseline = baseline_for(result, subject, name)
+    base = typical(baseline.metrics[name]) if baseline and name in baseline.metrics else None
+    if not base or not metric.interval:
+        return []
+    ratios = [end for end in metric.interval if end]
+    ends = [base * end if metric.better == "lower" else base / end for end in ratios]
+    return [end for end in ends if _drawable(end)]
+
+
+def _spans_decades(values: Sequence[float]) -> bool:
+    return bool(values) and min(values) > 0 and max(values) > _LOG_FROM * min(values)
+
+
+def _drawable(value: float) -> bool:
+    return value == 0 or 1e-30 < abs(value) < 1e30
+
+
+def _label(subject: Subject) -> str:
+    version = _text(version_name(subject.version), 22)
+    return f"{version}\n{_text(setting_words(subject.setting), 24)}" if subject.setting else version
+
+
+def _text(text: str, limit: int) -> str:
+    """XML has no way to write some characters."""
+    return "".join(c if c.isprintable() else "?" for c in one_line(text, limit))

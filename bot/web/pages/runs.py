@@ -1,0 +1,114 @@
+"""A run's page and its downloads."""
+
+import io
+import re
+from pathlib import PurePosixPath
+
+from flask import Blueprint, Response, abort, request, send_file
+from sqlalchemy import Connection
+
+from bot.store import files, queue, runners, runs
+from bot.web.context import database, settings
+from bot.web.pages.spreadsheet import as_csv
+from bot.web.pages.templating import render
+from bot.web.pages.views import ResultView
+from reproducers.rendering.advice import repeat_command
+from reproducers.rendering.replies import STAGES, plan_words
+from reproducers.rendering.sections import invocation
+from reproducers.rendering.subjects import metric_names
+from reproducers.result import Result
+
+blueprint = Blueprint("runs", __name__, url_prefix="/runs")
+
+
+@blueprint.get("/<run_id>")
+def page(run_id: str) -> str:
+    with database().read() as connection:
+        run = _public(connection, run_id)
+        result = runs.result_of(connection, run.id)
+        plan = (result and result.plan) or runs.plan_of(connection, run.id)
+        log = runs.log_of(connection, run.id)
+        position = queue.position(connection, run)
+        stranded = position is not None and not _has_runner(connection, run)
+    address = f"{settings().url or request.url_root.rstrip('/')}/runs/{run.id}.json"
+    return render(
+        "run.html",
+        root=request.script_root,
+        here=f"{request.script_root}/runs/{run.id}",
+        title=run.title,
+        run=run,
+        live=run.state in runs.ACTIVE,
+        stage=STAGES[run.progress.stage] if run.progress else "Starting",
+        position=position,
+        stranded=stranded,
+        plan=plan,
+        what=plan_words(plan),
+        invocation=invocation(plan.reproducer),
+        log=log,
+        view=result and ResultView(result, _chosen_metric(result)),
+        repeat=result and repeat_command(result, address),
+    )
+
+
+@blueprint.get("/<run_id>.json")
+def as_json(run_id: str) -> Response:
+    document = _result(run_id).model_dump_json(indent=2)
+    return Response(document + "\n", mimetype="application/json")
+
+
+@blueprint.get("/<run_id>.csv")
+def spreadsheet(run_id: str) -> Response:
+    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
+    content = as_csv(_result(run_id)).encode("utf-8-sig")
+    return _download(content, f"reprobot-{run_id[:8]}.csv", "text/csv")
+
+
+@blueprint.get("/<run_id>/files/<sha256>")
+def file(run_id: str, sha256: str) -> Response:
+    with database().read() as connection:
+        run = _public(connection, run_id)
+        content = files.content(connection, run.id, sha256)
+        paths = [
+            f.path for f in runs.plan_of(connection, run.id).reproducer.files if f.sha256 == sha256
+        ]
+    if content is None or not paths:
+        abort(404, "This run has no such file.")
+    name = re.sub(r"[^\w.+-]", "_", PurePosixPath(paths[0]).name, flags=re.ASCII)
+    return _download(content, name, "application/octet-stream")
+
+
+def _public(connection: Connection, run_id: str) -> runs.Run:
+    run = runs.find(connection, run_id)
+    if run is None or run.hidden:
+        abort(
+            404,
+            "There is no page for this run. Old runs are removed, and a private repository's "
+            "runs have none: use their comment, or `reprobot runs show --html`.",
+        )
+    return run
+
+
+def _result(run_id: str) -> Result:
+    with database().read() as connection:
+        result = runs.result_of(connection, _public(connection, run_id).id)
+    if result is None:
+        abort(404, "This run has no result.")
+    return result
+
+
+def _has_runner(connection: Connection, run: runs.Run) -> bool:
+    needs = runners.Needs(
+        run.repository, run.listed_as, run.gpus, run.cpus, run.label, run.network, run.approved
+    )
+    return any(runner.suits(needs) for runner in runners.online(connection))
+
+
+def _chosen_metric(result: Result) -> str | None:
+    """By number, since a name is whatever a script printed."""
+    names = metric_names(result)
+    index = request.args.get("metric", -1, type=int)
+    return names[index] if 0 <= index < len(names) else None
+
+
+def _download(content: bytes, name: str, kind: str) -> Response:
+    return send_file(io.BytesIO(content), kind, as_attachment=True, download_name=name)

@@ -1,0 +1,38 @@
+"""A result's samples as CSV that no spreadsheet will take for formulas."""
+
+import csv
+import io
+import re
+
+from reproducers.rendering.quoting import one_line
+from reproducers.rendering.subjects import setting_words
+from reproducers.result import Result
+
+_HEADER = (
+    *("version", "setting", "status", "metric", "unit", "better", "sample", "taken_at", "value"),
+    *("slowdown", "interval_low", "interval_high", "verdict"),
+)
+# Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
+_FORMULA = re.compile('(^|;)(?=[\\s"]*[-+=@\uff0b\uff0d\uff1d\uff20])')
+
+
+def as_csv(result: Result) -> str:
+    """One row for each sample of each metric, and one for a subject that has none."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_HEADER)
+    for subject in result.subjects:
+        who = [_inert(subject.version), _inert(setting_words(subject.setting)), subject.status]
+        if not any(metric.samples for metric in subject.metrics.values()):
+            writer.writerow([*who, *[""] * (len(_HEADER) - len(who))])
+        for name, metric in subject.metrics.items():
+            what = [_inert(name), _inert(metric.unit), metric.better]
+            judged = [metric.slowdown, *(metric.interval or (None, None)), metric.verdict]
+            for index, value in enumerate(metric.samples):
+                taken = metric.times[index] if index < len(metric.times) else None
+                writer.writerow([*who, *what, index + 1, taken, value, *judged])
+    return text.getvalue()
+
+
+def _inert(text: str) -> str:
+    return _FORMULA.sub(r"\1'", one_line(text, 200))

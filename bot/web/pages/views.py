@@ -1,0 +1,129 @@
+"""A result, arranged for its page."""
+
+import base64
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+from markupsafe import Markup
+
+from bot.web.pages.templating import STATIC, render
+from reproducers.judging.outcome import outcome_of
+from reproducers.rendering import advice, answer, bisection, charts, comment, sections, subjects
+from reproducers.rendering.figures import Change
+from reproducers.result import Contrast, Explanation, Gain, Point, Result, Step, Subject
+
+_MOST_PLOTTED = 8
+_MOST_GAINS = 12
+
+
+@dataclass(frozen=True)
+class ResultView:
+    result: Result
+    chosen: str | None = None
+    """The metric to plot, when it is not the headline."""
+
+    @cached_property
+    def answer(self) -> answer.Answer:
+        return answer.answer_to(self.result)
+
+    @property
+    def outcome(self) -> str:
+        return outcome_of(self.result).kind
+
+    @cached_property
+    def metrics(self) -> list[str]:
+        return subjects.metric_names(self.result)
+
+    @cached_property
+    def metric(self) -> str | None:
+        return self.chosen if self.chosen in self.metrics else subjects.main_metric(self.result)
+
+    @property
+    def package(self) -> str:
+        return subjects.package_of(self.result)
+
+    @property
+    def warnings(self) -> list[str]:
+        return comment.caveats(self.result)
+
+    @property
+    def assumptions(self) -> list[str]:
+        return sections.assumptions(self.result)
+
+    @property
+    def next_step(self) -> str:
+        return advice.next_step(self.result)
+
+    @property
+    def reported(self) -> str:
+        return comment.reported_words(self.result)
+
+    @property
+    def machine(self) -> str:
+        machine = self.result.machine
+        return subjects.machine_words(machine, subjects.on_gpu(self.result)) if machine else ""
+
+    @cached_property
+    def environments(self) -> list[Subject]:
+        return subjects.installed(self.result)
+
+    @property
+    def packages(self) -> list[tuple[str, list[str], bool]]:
+        return subjects.environment_rows(self.environments)
+
+    @property
+    def points(self) -> list[Point]:
+        return charts.in_order(self.result.bisection) if self.result.bisection else []
+
+    def is_baseline(self, subject: Subject, metric: str) -> bool:
+        return subjects.baseline_for(self.result, subject, metric) is subject
+
+    def contrasts(self) -> list[tuple[Contrast, Subject, Change]]:
+        return [
+            (contrast, subject, answer.contrast_change(self.result, contrast))
+            for contrast in self.result.contrasts
+            if (subject := subjects.subject_at(self.result, contrast.subject))
+        ]
+
+    def step_change(self, step: Step) -> Change | None:
+        return bisection.step_change(self.result, step)
+
+    def gains(self, explanation: Explanation, kind: str) -> list[tuple[Gain, float, float]]:
+        """Those of one kind, each with the lengths of its two bars in percent."""
+        gains = [gain for gain in explanation.gains if gain.kind == kind][:_MOST_GAINS]
+        longest = max((max(gain.before, gain.after) for gain in gains), default=0)
+
+        def length(seconds: float) -> float:
+            return round(max(seconds, 0) / longest * 100, 1) if longest > 0 else 0
+
+        return [(gain, length(gain.before), length(gain.after)) for gain in gains]
+
+    def plots(self, metric: str) -> tuple[Markup, Markup]:
+        from bot.web.pages.plots import metric_plots
+
+        return metric_plots(self.result, metric)
+
+    def search_plots(self) -> dict[str, Markup]:
+        from bot.web.pages.plots import bisection_plots
+
+        return bisection_plots(self.result.bisection) if self.result.bisection else {}
+
+
+def standalone(result: Result, title: str | None = None) -> str:
+    """The run's page as one file that needs no server and loads nothing."""
+    style = (STATIC / "pages.css").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    view = ResultView(result)
+    plan = result.plan
+    return render(
+        "standalone.html",
+        title=title or f"{view.package}: {'bisection' if result.bisection else 'comparison'}",
+        style=Markup(style),
+        policy=f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'",
+        view=view,
+        plan=plan,
+        invocation=sections.invocation(plan.reproducer) if plan else "",
+        plotted=[name for name in view.metrics if name != view.metric][: _MOST_PLOTTED - 1],
+        here=None,
+    )
