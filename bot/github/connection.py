@@ -83,8 +83,8 @@ class Connection:
         query: dict[str, Any] | None = None,
         repeatable: bool = False,
     ) -> Answer:
-        """Sends a request. A POST goes once, unless it is `repeatable`: harmless when doubled."""
-        repeatable = repeatable or verb != "POST"
+        """Sends a request. A write goes once, unless it is `repeatable`: harmless twice or late."""
+        repeatable = repeatable or verb == "GET"
         for delay in _RETRY_DELAYS if repeatable else ():
             try:
                 return self._once(verb, path, body, query)

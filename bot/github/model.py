@@ -73,6 +73,12 @@ class Comment(Value):
     created_at: datetime
     updated_at: datetime
     html_url: str = ""
+    author_association: str = "NONE"
+
+    @property
+    def by_member(self) -> bool:
+        """A weak sign of a maintainer: it carries no rights, and misses private members."""
+        return self.author_association in ("OWNER", "MEMBER", "COLLABORATOR")
 
 
 class Job(Value):

@@ -107,14 +107,12 @@ class RepositoryClient:
         """The issue, from where it is now if it was transferred."""
         return parse(Issue, self._connection.get(f"{self._path}/issues/{number}"))
 
-    def comments(self, number: int, since: float | None = None) -> list[Comment]:
-        """An issue's comments, oldest first; with `since`, those written or edited since."""
-        query = {} if since is None else {"since": _iso(since)}
-        items = self._connection.pages(f"{self._path}/issues/{number}/comments", **query)
+    def comments(self, number: int) -> list[Comment]:
+        """An issue's comments, oldest first."""
+        items = self._connection.pages(f"{self._path}/issues/{number}/comments")
         return [parse(Comment, item) for item in items]
 
     def create_comment(self, number: int, body: str) -> Comment:
-        """Sends one POST, and never a second."""
         path = f"{self._path}/issues/{number}/comments"
         answer = self._connection.request("POST", path, {"body": body})
         try:
@@ -127,7 +125,8 @@ class RepositoryClient:
 
     def delete_comment(self, comment: int) -> None:
         with suppress(NotFound):
-            self._connection.request("DELETE", f"{self._path}/issues/comments/{comment}")
+            path = f"{self._path}/issues/comments/{comment}"
+            self._connection.request("DELETE", path, repeatable=True)
 
     def react(self, number: int, comment: int | None, content: str) -> None:
         """Reacts to a comment, or to the issue itself. GitHub keeps one of each kind."""
@@ -137,7 +136,7 @@ class RepositoryClient:
 
     def add_label(self, number: int, label: str) -> None:
         path = f"{self._path}/issues/{number}/labels"
-        self._connection.request("POST", path, {"labels": [label]}, repeatable=True)
+        self._connection.request("POST", path, {"labels": [label]})
 
     def remove_label(self, number: int, label: str) -> None:
         with suppress(NotFound):
@@ -145,7 +144,6 @@ class RepositoryClient:
             self._connection.request("DELETE", path)
 
     def start_job(self, workflow: str, ref: str, inputs: Mapping[str, str]) -> None:
-        """Sends one POST, and never a second."""
         path = f"{self._path}/actions/workflows/{_part(workflow)}/dispatches"
         self._connection.request("POST", path, {"ref": ref, "inputs": dict(inputs)})
 

@@ -16,6 +16,7 @@ from bot.github.standin.records import Issue
 from tests.support.fake_github_actions import Actions
 from tests.support.fake_github_app import App
 from tests.support.fake_github_faults import Faults
+from tests.support.fake_github_files import Files
 from tests.support.fake_github_git import add_git_routes
 
 
@@ -25,6 +26,7 @@ class FakeGitHub(StandIn):
         self.is_app = app
         self.github_app = App(self)
         self.actions = Actions(self)
+        self.files = Files(self)
         add_git_routes(self)
         self.faults = Faults(self)
         self.requests = self.faults.requests

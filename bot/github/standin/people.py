@@ -21,6 +21,7 @@ class StandIn(Server):
             "GITHUB_API_URL": self.url,
             "GITHUB_TOKEN": self.token,
             "REPROBOT_WEBHOOK_SECRET": self.webhook_secret,
+            "REPROBOT_WRITES_PER_MINUTE": "60000",
         }
 
     def add_repository(

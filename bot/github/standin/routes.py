@@ -7,16 +7,15 @@ import time
 from flask import g, request
 from flask.typing import ResponseReturnValue as Reply
 
+from bot.github.markers import MAX_COMMENT_CHARACTERS
 from bot.github.standin.records import Comment, Issue, Repository, new_id
 from bot.github.standin.routing import Router, fail, field, paged
 from bot.github.standin.server import Server
 from bot.github.standin.shapes import REACTIONS, iso
 
-_MAX_COMMENT_CHARACTERS = 65_536
 _COARSE_ROLES = {"triage": "read", "maintain": "write"}
-_RIGHTS = {"read": "pull", "triage": "triage", "write": "push", "maintain": "maintain"} | {
-    "admin": "admin"
-}
+_ROLES = ("read", "triage", "write", "maintain", "admin")
+_RIGHTS = ("pull", "triage", "push", "maintain", "admin")
 
 
 def add_repository_routes(server: Server, router: Router) -> None:
@@ -39,12 +38,11 @@ def add_repository_routes(server: Server, router: Router) -> None:
         if g.login is None:
             fail(401, "Requires authentication")
         # A custom role is written `name:base`.
-        name, _, base = repository.roles.get(login, "" if repository.private else "read").partition(
-            ":"
-        )
+        role = repository.roles.get(login, "" if repository.private else "read")
+        name, _, base = role.partition(":")
         base = base or name
-        held = list(_RIGHTS).index(base) if base else -1
-        rights = {right: rank <= held for rank, right in enumerate(_RIGHTS.values())}
+        held = _ROLES.index(base) if base else -1
+        rights = {right: rank <= held for rank, right in enumerate(_RIGHTS)}
         return {
             "permission": _COARSE_ROLES.get(base, base or "none"),
             "role_name": name,
@@ -53,9 +51,12 @@ def add_repository_routes(server: Server, router: Router) -> None:
 
     @router.in_repository("GET", "/contents/<path:path>")
     def contents(repository: Repository, path: str) -> Reply:
-        if path not in repository.files:
+        known = request.args.get("ref", "main") in ("main", "HEAD", *repository.refs)
+        if not known or path not in repository.files:
             fail(404, "Not Found")
         content = repository.files[path]
+        if "raw" in request.headers.get("Accept", ""):
+            return content, {"Content-Type": "application/vnd.github.raw+json"}
         inline = len(content) <= 2**20
         return {
             "type": "file",
@@ -89,7 +90,7 @@ def add_issue_routes(server: Server, router: Router) -> None:
         text: str = field("body", str)
         if not text.strip():
             fail(422, "Validation Failed: body cannot be blank")
-        if len(text) > _MAX_COMMENT_CHARACTERS:
+        if len(text) > MAX_COMMENT_CHARACTERS:
             fail(422, "Validation Failed: body is too long (maximum is 65536 characters)")
         return text
 
@@ -109,9 +110,7 @@ def add_issue_routes(server: Server, router: Router) -> None:
 
     @router.in_repository("GET", "/issues/<int:number>/comments")
     def list_comments(repository: Repository, number: int) -> Reply:
-        since = request.args.get("since", "")
-        comments = router.issue(repository, number).comments
-        return paged([each for each in comments if iso(each.updated) >= since], shapes.comment)
+        return paged(router.issue(repository, number).comments, shapes.comment)
 
     @router.in_repository("POST", "/issues/<int:number>/comments")
     def create_comment(repository: Repository, number: int) -> Reply:

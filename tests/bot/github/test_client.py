@@ -98,7 +98,7 @@ def test_a_refused_connection_is_known_to_have_written_nothing():
 
 def test_what_is_harmless_to_repeat_is_repeated(hub, issue, client):
     comment = client.create_comment(1, "first")
-    for request in ("GET", "PATCH", "POST .*reactions", "POST .*labels"):
+    for request in ("GET", "POST .*reactions", "DELETE .*comments"):
         hub.faults.inject("5xx-after-write", request, times=2)
     assert client.issue(1).body == ""
     client.edit_comment(comment.id, "second")
