@@ -1,0 +1,166 @@
+"""The publisher's side of the outbox. Whoever holds a row's lease may write it to GitHub."""
+
+import secrets
+import time
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import Connection, case, exists, or_, select, update
+
+from bot.store.database import storable, upsert
+from bot.store.tables import clocks, issues, outbox, repositories
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row of the outbox as it stood when it was leased, and where its issue is now."""
+
+    id: int
+    lease: str
+    key: str
+    kind: str
+    body: str
+    wanted: bool
+    transient: bool
+    target: int | None
+    run_id: str | None
+    revision: int
+    published_revision: int
+    changed_at: float
+    written_at: float | None
+    comment_id: int | None
+    unsure_since: float | None
+    attempts: int
+    repository: str
+    installation: int | None
+    number: int
+    issue_state: str
+
+
+def take(connection: Connection, seconds: float) -> Entry | None:
+    """Leases the row that has been due longest."""
+    now, first = time.time(), outbox.alias()
+    blocked = exists().where(
+        first.c.key == outbox.c.after,
+        first.c.due_at.is_not(None),
+        first.c.published_revision < first.c.revision,
+    )
+    row = connection.execute(
+        select(
+            outbox,
+            repositories.c.name.label("repository"),
+            repositories.c.installation,
+            issues.c.number,
+            issues.c.state.label("issue_state"),
+        )
+        .join_from(outbox, issues, outbox.c.issue_id == issues.c.id)
+        .join(repositories, issues.c.repository_id == repositories.c.id)
+        .where(outbox.c.due_at <= now, ~blocked)
+        .where(or_(outbox.c.lease_until.is_(None), outbox.c.lease_until <= now))
+        .order_by(outbox.c.due_at, outbox.c.id)
+        .limit(1)
+        .with_for_update(of=outbox, skip_locked=True)
+    ).first()
+    if row is None:
+        return None
+    lease = secrets.token_hex(8)
+    connection.execute(
+        update(outbox).where(outbox.c.id == row.id).values(lease=lease, lease_until=now + seconds)
+    )
+    known = {**row._asdict(), "lease": lease}
+    return Entry(**{field.name: known[field.name] for field in fields(Entry)})
+
+
+def note(connection: Connection, entry: Entry, seconds: float, **known: Any) -> bool:
+    """Records what is `known` and renews the lease. False if the lease has passed to another."""
+    return _update(connection, entry, lease_until=time.time() + seconds, **known)
+
+
+def settle(connection: Connection, entry: Entry, again: float | None, **known: Any) -> bool:
+    """The entry's revision is on GitHub. With `again`, it is looked at once more at that time."""
+    done = {"published_revision": entry.revision, "attempts": 0}
+    return _release(connection, entry, due_at=_if_current(entry, again, "due_at"), **done, **known)
+
+
+def postpone(connection: Connection, entry: Entry, until: float) -> bool:
+    """Leaves the row until that time, or until it changes."""
+    return _release(connection, entry, due_at=_if_current(entry, until, "due_at"))
+
+
+def back_off(connection: Connection, entry: Entry, seconds: float, *, failed: bool) -> bool:
+    """Leaves the row for so long, whatever changes."""
+    attempts = entry.attempts + failed
+    return _release(connection, entry, lease_until=time.time() + seconds, attempts=attempts)
+
+
+def give_up(connection: Connection, entry: Entry, reason: str) -> bool:
+    return _release(
+        connection,
+        entry,
+        due_at=_if_current(entry, None, "due_at"),
+        undeliverable=_if_current(entry, storable(reason), "undeliverable"),
+        attempts=0,
+    )
+
+
+def doubt(connection: Connection, entry: Entry) -> None:
+    """For a holder that wrote after its lease passed on: has the next one look at GitHub first."""
+    now = time.time()
+    connection.execute(
+        update(outbox)
+        .where(outbox.c.id == entry.id)
+        .values(lease=None, unsure_since=now, due_at=now)
+    )
+
+
+def take_turn(connection: Connection, identity: str, interval: float, burst: int) -> float:
+    """Spaces one identity's writes over all workers. Gives 0 for a turn, else the seconds to wait.
+
+    The clock holds the time by which the writes so far would be done, at one each `interval`.
+    """
+    now = time.time()
+    later = case((clocks.c.at > now, clocks.c.at), else_=now) + interval
+    granted = connection.scalar(
+        upsert(connection, clocks)
+        .values(name=_clock(identity), at=now + interval)
+        .on_conflict_do_update(
+            index_elements=[clocks.c.name],
+            set_={"at": later},
+            where=clocks.c.at <= now + (burst - 1) * interval,
+        )
+        .returning(clocks.c.at)
+    )
+    if granted is not None:
+        return 0.0
+    at: float = connection.scalars(
+        select(clocks.c.at).where(clocks.c.name == _clock(identity))
+    ).one()
+    return at - (burst - 1) * interval - now
+
+
+def withhold_turns(
+    connection: Connection, identity: str, interval: float, burst: int, seconds: float
+) -> None:
+    """Keeps every worker from writing as `identity` for so long."""
+    at = time.time() + seconds + (burst - 1) * interval
+    connection.execute(
+        update(clocks).where(clocks.c.name == _clock(identity), clocks.c.at < at).values(at=at)
+    )
+
+
+def _clock(identity: str) -> str:
+    return f"writes-{identity}"
+
+
+def _if_current(entry: Entry, value: Any, column: str) -> Any:
+    """`value`, unless the row has changed since it was leased and so is due afresh."""
+    return case((outbox.c.revision == entry.revision, value), else_=outbox.c[column])
+
+
+def _release(connection: Connection, entry: Entry, **values: Any) -> bool:
+    return _update(connection, entry, **{"lease": None, "lease_until": None, **values})
+
+
+def _update(connection: Connection, entry: Entry, **values: Any) -> bool:
+    held = update(outbox).where(outbox.c.id == entry.id, outbox.c.lease == entry.lease)
+    return connection.execute(held.values(**values)).rowcount == 1
