@@ -17,6 +17,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 metadata = MetaData(
@@ -75,8 +76,12 @@ issues = Table(
     Column("slowdown", Double, nullable=False, default=0),  # 0 when there is no figure.
     Column("memory", Text, nullable=False, default="{}"),  # An IssueMemory.
     UniqueConstraint("repository_id", "number"),
-    Index(None, "repository_id", "state", "slowdown", "id"),
-    Index(None, "repository_id", "state", "outcome", "slowdown", "id"),
+    Index(
+        None,
+        *("repository_id", "state", "outcome", "slowdown", "id"),
+        sqlite_where=text("run_id IS NOT NULL"),
+        postgresql_where=text("run_id IS NOT NULL"),
+    ),
 )
 
 requests = Table(
@@ -94,6 +99,7 @@ runs = Table(
     Column("repository_id", ForeignKey("repositories.id"), nullable=False),
     Column("private", Boolean, nullable=False),  # Whether its repository was, when it was queued.
     Column("kind", Text, nullable=False),
+    Column("question", Text, nullable=False),  # A result supersedes those of the same question.
     Column("package", Text, nullable=False),
     Column("requester", Text, nullable=False),
     Column("approved", Boolean, nullable=False),

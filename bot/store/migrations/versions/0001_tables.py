@@ -100,11 +100,8 @@ def upgrade() -> None:
         "ix_issues_repository_id_state_outcome_slowdown_id",
         "issues",
         ["repository_id", "state", "outcome", "slowdown", "id"],
-    )
-    op.create_index(
-        "ix_issues_repository_id_state_slowdown_id",
-        "issues",
-        ["repository_id", "state", "slowdown", "id"],
+        sqlite_where=sa.text("run_id IS NOT NULL"),
+        postgresql_where=sa.text("run_id IS NOT NULL"),
     )
     op.create_index("ix_issues_run_id", "issues", ["run_id"])
     op.create_table(
@@ -147,6 +144,7 @@ def upgrade() -> None:
         sa.Column("repository_id", sa.BigInteger(), nullable=False),
         sa.Column("private", sa.Boolean(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
         sa.Column("package", sa.Text(), nullable=False),
         sa.Column("requester", sa.Text(), nullable=False),
         sa.Column("approved", sa.Boolean(), nullable=False),
