@@ -246,11 +246,11 @@ def test_the_script_is_a_true_main_on_the_oldest_and_newest_python(sample, site,
     within = dataclasses.replace(base, mounts=(*base.mounts, site), env={"PYTHONPATH": str(site)})
     taken = sample(SPAWNING, within=within, args=["-n", "a b"], package="mxnet")
     assert taken.output.startswith("[2, 4] Point\n['reproducer_script.py', '-n', 'a b'] é\n")
-    assert re.search(r"reproducer_script.py:9: UserWarning: old", taken.output)
+    assert re.search(r"reproducer_script.py:8: UserWarning: old", taken.output)
     assert (
         "['Point', 'double', 'multiprocessing', 'pickle', 'pool', 'sys', 'warner'," in taken.output
     )
-    assert (taken.error, taken.error_line) == ("`KeyError`: 'last'.", 11)
+    assert (taken.error, taken.error_line) == ("`KeyError`: 'last'.", 10)
     assert taken.import_time > 0
 
 
