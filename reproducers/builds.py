@@ -26,6 +26,8 @@ class Release(Value):
     """The Pythons, as `X.Y`, for which it has a wheel."""
     source_pythons: tuple[str, ...] = ()
     """Those for which it has a source archive."""
+    has_wheels: bool = False
+    """For any machine."""
     link: str | None = None
     """The find-links page that has it, if the index does not."""
 

@@ -74,7 +74,7 @@ def _gpu_flavour(name: str, cudnn: int, since: str) -> Flavour:
         capabilities=cuda.capabilities_of(release),
         compiles=cudnn >= 8 and release.startswith("11"),
         libraries=(*cuda.toolkit(release), *linked),
-        unlabelled=f">={since}.dev0",
+        versions=f">={since}",
     )
 
 

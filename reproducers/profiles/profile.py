@@ -19,11 +19,10 @@ class Flavour:
     """Whether the driver can compile its kernels for a card newer than those."""
     libraries: tuple[str, ...] = ()
     """conda-forge packages that hold the shared libraries which its wheels leave out."""
-    unlabelled: str | None = ""
-    """The versions of `distribution` that are this flavour without saying so, as a specifier.
-
-    Empty means all, and None means none. A version labelled `+NAME` always is.
-    """
+    versions: str | None = ""
+    """Which plain versions of `distribution` are this flavour: a specifier, or None for none."""
+    labelled: bool = False
+    """Whether versions that end in `+NAME` are this flavour too."""
 
 
 @dataclass(frozen=True)

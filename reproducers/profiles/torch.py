@@ -62,12 +62,12 @@ _GPU_FLAVOURS = (
 )
 
 
-def _gpu_flavour(name: str, unlabelled: str | None) -> Flavour:
+def _gpu_flavour(name: str, versions: str | None) -> Flavour:
     release = cuda.release_of(name)
     oldest, newest = cuda.capabilities_of(release)
     if name in ("cu128", "cu129"):
         oldest = "7.0"
-    return Flavour(name, "torch", release, (oldest, newest), unlabelled=unlabelled)
+    return Flavour(name, "torch", release, (oldest, newest), versions=versions, labelled=True)
 
 
 PROFILE = Profile(
@@ -76,7 +76,7 @@ PROFILE = Profile(
     aliases=("pytorch",),
     repository="https://github.com/pytorch/pytorch",
     flavours=(
-        Flavour("cpu", "torch", unlabelled=None),
+        Flavour("cpu", "torch", versions=None, labelled=True),
         *(_gpu_flavour(*row) for row in _GPU_FLAVOURS),
     ),
     companions=("torchvision", "torchaudio", "torchtext", "torchdata"),

@@ -56,7 +56,6 @@ class Cache:
             self._grown = True
             _discard(folder)
             folder.mkdir()
-            folder.chmod(0o755)
             try:
                 build(folder)
             except BaseException:

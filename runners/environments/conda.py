@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from reproducers.values import UserError
 from runners.environments.cache import Cache, key_of
+from runners.environments.environment import Unbuildable
 
 
-class CondaError(UserError):
+class CondaError(Unbuildable):
     """conda-forge lacks what was asked for, or cannot be reached."""
 
 

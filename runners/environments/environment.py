@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reproducers.values import UserError
+
 
 @dataclass(frozen=True)
 class Environment:
@@ -23,5 +25,5 @@ class Environment:
     """Variables that it needs, such as `LD_LIBRARY_PATH`."""
 
 
-class Unbuildable(Exception):
+class Unbuildable(UserError):
     """An environment or a wheel cannot be had. The message says why, for people."""

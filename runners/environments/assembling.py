@@ -1,0 +1,91 @@
+"""Makes one version's environment on given terms, and proves it."""
+
+from dataclasses import dataclass, replace
+
+from reproducers.profiles import Profile
+from reproducers.profiles.distributions import distribution_for, requirement_for
+from runners.environments import conda
+from runners.environments.building import missing_module
+from runners.environments.environment import Environment, Unbuildable
+from runners.environments.installer import Installer
+from runners.environments.needs import Needs
+from runners.environments.proof import has_module, import_error
+from runners.environments.resolving import Candidate, Resolver, Terms
+
+_MAX_UNDECLARED = 4
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A version in an environment in which it imports."""
+
+    candidate: Candidate
+    terms: Terms
+    distribution: str
+    environment: Environment
+    notes: tuple[str, ...]
+
+
+class DoesNotImport(Unbuildable):
+    def __init__(self, error: str, environment: Environment) -> None:
+        super().__init__(f"On Python {environment.python_version}, {error}")
+        self.root = environment.root
+
+
+class Assembler:
+    def __init__(
+        self, installer: Installer, resolver: Resolver, profile: Profile, needs: Needs
+    ) -> None:
+        self.resolver = resolver
+        self._installer = installer
+        self._profile = profile
+        self._needs = needs
+
+    def assemble(self, candidate: Candidate, terms: Terms) -> Fit:
+        """Install and import, adding what the package turns out to need without saying so."""
+        notes = []
+        while True:
+            resolved = self.resolver.resolve(candidate, terms)
+            environment = self._installer.install(
+                resolved.interpreter, resolved.pins, links=resolved.links, wheel=resolved.wheel
+            )
+            environment = replace(environment, mounts=(*environment.mounts, *resolved.mounts))
+            environment = self._with_libraries(environment, candidate)
+            modules = self._needs.modules
+            error = import_error(environment, resolved.distribution, modules, self._installer)
+            if error is None:
+                break
+            undeclared = self._undeclared(error, environment)
+            if not undeclared or undeclared in terms.also or len(terms.also) >= _MAX_UNDECLARED:
+                raise DoesNotImport(error, environment)
+            terms = replace(terms, also=(*terms.also, undeclared))
+            notes.append(
+                f"{candidate.version} imports `{missing_module(error)}` without declaring it, so "
+                f"`{undeclared}` is installed beside it."
+            )
+        if candidate.release and resolved.wheel:
+            notes.append(
+                f"{candidate.version} has no wheel for this machine, so it was built here."
+            )
+        return Fit(candidate, terms, resolved.distribution, environment, (*resolved.notes, *notes))
+
+    def _undeclared(self, error: str, environment: Environment) -> str | None:
+        module = missing_module(error)
+        if module is None or has_module(environment, module.partition(".")[0]):
+            return None
+        name = distribution_for(module)
+        # No guessing here: a module of an older Python would lead to a stranger's package.
+        return requirement_for(module) if self._needs.is_vouched_for(name) else None
+
+    def _with_libraries(self, environment: Environment, candidate: Candidate) -> Environment:
+        name = candidate.release and candidate.release.flavour
+        flavour = self._profile.flavour(name) if name else None
+        if flavour is None or not flavour.libraries:
+            return environment
+        prefix = conda.prefix(flavour.libraries, self._installer.cache)
+        env = {name: value.format(libraries=prefix) for name, value in self._profile.env.items()}
+        return replace(
+            environment,
+            mounts=(*environment.mounts, prefix),
+            env={"LD_LIBRARY_PATH": str(prefix / "lib"), **env},
+        )

@@ -1,0 +1,90 @@
+"""The releases that one run can choose from: the index's, and nightlies when it wants them."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from packaging.version import Version
+
+from reproducers.builds import Release, nightly_date
+from reproducers.machine import Gpu
+from reproducers.plan import Plan
+from reproducers.profiles import Profile
+from reproducers.profiles.flavours import FlavourChoice
+from reproducers.releases import Selection, select
+from reproducers.values import UserError
+from reproducers.versions import kind_of
+from runners.environments.index import Index
+from runners.environments.memo import Unreachable
+
+
+class Catalogue:
+    def __init__(self, plan: Plan, profile: Profile, gpus: tuple[Gpu, ...], index: Index) -> None:
+        self._plan = plan
+        self._profile = profile
+        self._index = index
+        self._choice = FlavourChoice(plan, profile, gpus)
+        self._releases: list[Release] | None = None
+        self.notes: list[str] = []
+
+    def releases(self) -> list[Release]:
+        """Oldest first, with those that cannot run here."""
+        if self._releases is None:
+            self._releases = self._load(fresh=False)
+            typed = select(self._plan, self._releases).targets if self._plan.versions else ()
+            if not self._releases or any(target.unavailable for target in typed):
+                self._releases = self._load(fresh=True)  # It may have come out a minute ago.
+        return self._releases
+
+    def select(self) -> Selection:
+        selection = select(self._plan, self.releases())
+        if not self.releases() and not any(target.source for target in selection.targets):
+            names = "`, `".join(self._choice.distributions[:3])
+            raise UserError(
+                f"The index has no release of `{names}`. Name the package with `--package`, or "
+                "with `package` in the repository's configuration."
+            )
+        return selection
+
+    def _load(self, *, fresh: bool) -> list[Release]:
+        self.notes = []
+        names = self._choice.distributions
+        with ThreadPoolExecutor(8) as pool:
+            listings = pool.map(partial(self._index.releases, fresh=fresh), names)
+            published = [release for listing in listings for release in listing]
+        if self._index.memo.offline:
+            self.notes.append(
+                "The package index did not answer, so the releases are those that it last listed."
+            )
+        if published and not any(release.date for release in published):
+            self.notes.append(
+                "The index gives no upload times, so dependencies are the newest that fit, and not "
+                "those of each release's time. Pin one with `--with`."
+            )
+        linked = self._linked(names) if self._wants_links() else []
+        distinct = {(each.distribution, each.version): each for each in (*linked, *published)}
+        releases = self._choice.narrow(list(distinct.values()))
+        self.notes += self._choice.notes
+        return sorted(releases, key=lambda release: Version(release.version))
+
+    def _linked(self, names: list[str]) -> list[Release]:
+        releases = []
+        for link in self._plan.project.nightly_links or self._profile.nightly_links:
+            try:
+                releases += self._index.linked(link, names)
+            except Unreachable as error:
+                self.notes.append(f"The nightlies could not be listed: {error}")
+        return releases
+
+    def _wants_links(self) -> bool:
+        plan = self._plan
+        asked = [
+            Version(end)
+            for text in plan.versions or plan.reproducer.versions
+            for end in (text.split("..") if kind_of(text) == "range" else [text])
+            if kind_of(end) == "release"
+        ]
+        return (
+            plan.kind == "bisect"
+            or self._choice.needs_labels
+            or any(nightly_date(each) or each.is_devrelease or each.local for each in asked)
+        )

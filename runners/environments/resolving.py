@@ -1,0 +1,240 @@
+"""Decides what goes into one version's environment, on given terms."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date as Date
+from datetime import timedelta
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.version import Version
+
+from reproducers.builds import Release
+from reproducers.profiles import Profile
+from reproducers.values import UserError
+from runners.environments import pythons
+from runners.environments.environment import Unbuildable
+from runners.environments.installer import Installer
+from runners.environments.needs import Need, Needs
+from runners.environments.pythons import Interpreter
+from runners.environments.requirements import applicable, index_requirement, wheel_requirements
+from runners.environments.sdists import wheel_from_sdist
+from runners.environments.sources import Sources
+from runners.environments.uv import Request, Unresolvable
+
+_COMPANION_DELAY = timedelta(days=30)
+_MAX_SOURCE_DEPENDENCIES = 8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A version to install: a release, or else a commit of the repository."""
+
+    version: str
+    release: Release | None
+    date: Date | None
+    pythons: tuple[str, ...]
+    """Those that it can be had for, as `X.Y`."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    python: str
+    date: Date | None
+    """The day whose dependencies it gets. None is today."""
+    prefer: Mapping[str, str] = field(default_factory=dict)
+    exact: Mapping[str, str] | None = None
+    """The dependencies, whatever the package and the run say that they need."""
+    also: tuple[str, ...] = ()
+    """What the package imports without declaring it."""
+
+
+@dataclass(frozen=True)
+class Resolution:
+    interpreter: Interpreter
+    distribution: str
+    pins: Mapping[str, str]
+    links: tuple[str, ...]
+    wheel: Path | None
+    """The package itself, if it was built here."""
+    mounts: tuple[Path, ...]
+    """What that wheel may be linked against."""
+    notes: tuple[str, ...]
+
+
+class BuildFailed(Unbuildable):
+    """The package's own source does not build."""
+
+
+class Resolver:
+    def __init__(
+        self, installer: Installer, profile: Profile, needs: Needs, sources: Sources
+    ) -> None:
+        self._installer = installer
+        self._profile = profile
+        self._needs = needs
+        self._sources = sources
+        self._failed_builds: dict[tuple[str, Interpreter], str] = {}
+
+    def resolve(self, candidate: Candidate, terms: Terms) -> Resolution:
+        interpreter = self._installer.interpreter(terms.python)
+        wheel = self._own_wheel(candidate, interpreter)
+        distribution, request = self._request(candidate, terms, interpreter, wheel)
+        needs = [
+            Need(requirement, need.origin)
+            for need in (self._needs.items if terms.exact is None else ())
+            for requirement in applicable([str(need.requirement)], interpreter.version)
+        ]
+        notes: list[str] = []
+        try:
+            request, pins = self._solve(_adding(request, *needs), interpreter)
+        except Unresolvable:
+            if not needs:
+                raise
+            request, pins = self._solve(request, interpreter)
+            for need in needs:
+                request, pins = self._add(need, request, pins, interpreter, notes)
+        mounts = () if candidate.release else tuple(self._sources.mounts())
+        return Resolution(
+            interpreter, distribution, pins, request.links, wheel, mounts, tuple(notes)
+        )
+
+    def _own_wheel(self, candidate: Candidate, interpreter: Interpreter) -> Path | None:
+        release, key = candidate.release, (candidate.version, interpreter)
+        if release and interpreter.minor in release.pythons:
+            return None
+        if key not in self._failed_builds:
+            try:
+                if release:
+                    return wheel_from_sdist(release, interpreter, self._installer)
+                return self._sources.wheel(candidate.version, interpreter)
+            except UserError as error:
+                self._failed_builds[key] = str(error)
+        raise BuildFailed(self._failed_builds[key])
+
+    def _request(
+        self, candidate: Candidate, terms: Terms, interpreter: Interpreter, wheel: Path | None
+    ) -> tuple[str, Request]:
+        """The package's distribution, and the request for it alone."""
+        release, extras = candidate.release, sorted(self._needs.extras)
+        # Nothing else may bring in the package, in this flavour or another.
+        excludes = set(self._profile.distributions)
+        if wheel:
+            name, lines = wheel_requirements(wheel, interpreter.version, extras)
+            excludes.add(name)
+        else:
+            assert release is not None
+            name = release.distribution
+            lines = [f"{name}[{','.join(extras)}]=={release.version}"]
+            excludes.discard(name)
+        exact = [
+            str(index_requirement(f"{other}=={Version(version)}"))
+            for other, version in sorted((terms.exact or {}).items())
+            if other != name and other not in excludes
+        ]
+        until = terms.date and pythons.cutoff(terms.date, terms.python)
+        companions = self._profile.companions
+        late = candidate.date and pythons.cutoff(candidate.date + _COMPANION_DELAY, terms.python)
+        return name, Request(
+            requirements=(*lines, *exact, *terms.also),
+            python=interpreter.version,
+            until=until,
+            # Wheels for a new Python can be added to a release long after it came out.
+            exceptions={name: None} | dict.fromkeys(companions, late),
+            prefer={
+                other: version
+                for other, version in terms.prefer.items()
+                if other != name and other not in companions
+            },
+            overrides=tuple(exact),
+            excludes=tuple(sorted(excludes)),
+            links=(release.link,) if release and release.link else (),
+        )
+
+    def _add(
+        self,
+        need: Need,
+        request: Request,
+        pins: dict[str, str],
+        interpreter: Interpreter,
+        notes: list[str],
+    ) -> tuple[Request, dict[str, str]]:
+        """Add one need, giving up first the date and then, if a report asked, the version."""
+        asked = need.requirement
+        forms = [need]
+        if need.origin == "report" and asked.specifier:
+            forms.append(Need(Requirement(asked.name), need.origin))
+        for form in forms:
+            for base in (request, replace(request, until=None, prefer=pins)):
+                try:
+                    solved = self._solve(_adding(base, form), interpreter)
+                except Unresolvable as error:
+                    reason = error
+                    continue
+                if form is not need:
+                    notes.append(
+                        f"The report's `{asked}` cannot be installed beside every version, so "
+                        "another release of it stands in. Choose one with `--with`."
+                    )
+                return solved
+        if need.origin == "option":
+            raise Unresolvable(f"`--with {asked}` cannot be installed: {reason}")
+        notes.append(
+            f"`{asked.name}` cannot be installed on Python {interpreter.minor} beside every "
+            "version, and is left out where it cannot. Name another package with `--with`."
+        )
+        return request, pins
+
+    def _solve(self, request: Request, interpreter: Interpreter) -> tuple[Request, dict[str, str]]:
+        """Resolve, building those dependencies that have never had a wheel."""
+        for _ in range(_MAX_SOURCE_DEPENDENCIES):
+            try:
+                return request, self._installer.uv.resolve(request)
+            except Unresolvable as error:
+                release = self._source_only(error, request, interpreter)
+                if release is None:
+                    raise
+                try:
+                    folder = wheel_from_sdist(release, interpreter, self._installer).parent
+                except Unbuildable as failure:
+                    raise Unresolvable(f"`{release.distribution}`: {failure}") from failure
+                request = replace(
+                    request,
+                    links=(*request.links, str(folder)),
+                    exceptions={**request.exceptions, release.distribution: None},
+                    prefer={**request.prefer, release.distribution: release.version},
+                )
+        return request, self._installer.uv.resolve(request)
+
+    def _source_only(
+        self, error: Unresolvable, request: Request, interpreter: Interpreter
+    ) -> Release | None:
+        """The release whose wheel would mend `error`.
+
+        One that has wheels, only not for this Python, is not built: another Python is cheaper.
+        """
+        for name in (name for name in error.without_wheels if name not in request.exceptions):
+            wanted = SpecifierSet()
+            for text in re.findall(rf"(?:depends on|require) {name}([<>=!~]\S*\w)", str(error)):
+                with suppress(InvalidSpecifier):
+                    wanted = SpecifierSet(text)
+            fitting = [
+                release
+                for release in self._installer.index.releases(name)
+                if interpreter.minor in release.source_pythons
+                and not release.yanked
+                and wanted.contains(release.version, prereleases=False)
+                and not (request.until and release.date and release.date > request.until)
+            ]
+            newest = max(fitting, key=lambda release: Version(release.version), default=None)
+            if newest and not newest.has_wheels:
+                return newest
+        return None
+
+
+def _adding(request: Request, *needs: Need) -> Request:
+    lines = (str(need.requirement) for need in needs)
+    return replace(request, requirements=(*request.requirements, *lines))

@@ -1,0 +1,173 @@
+"""Resolving and unpacking wheels with uv: the only steps that happen outside the sandbox.
+
+uv is given the runner's own interpreter and told which Python to choose wheels for, so it never
+starts an environment's. It builds nothing, and sees no variable but the runner's own for networks.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import date, timedelta
+from pathlib import Path
+
+from runners.environments.cache import Cache
+from runners.environments.environment import Unbuildable
+from runners.environments.index import Index
+from runners.environments.memo import DAY, MINUTE, Unreachable
+
+_PASSED_ON = re.compile(
+    r"HOME|NETRC|TMPDIR|SSL_CERT_(FILE|DIR)|SSL_CLIENT_CERT|(HTTPS?|ALL|NO)_PROXY"
+    r"|UV_(NATIVE_TLS|SYSTEM_CERTS|INSECURE_HOST|HTTP_TIMEOUT|CONCURRENT_\w+)",
+    re.IGNORECASE,
+)
+_HASTY = {"UV_HTTP_RETRIES": "0", "UV_HTTP_TIMEOUT": "3", "UV_HTTP_CONNECT_TIMEOUT": "1"}
+_NETWORK_FAULT = re.compile(r"Failed to fetch|Request failed|error sending request|could not be q")
+
+
+class Unresolvable(Unbuildable):
+    """No set of wheels meets the requirements."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason.partition(" hint: ")[0][:600])
+        self.without_wheels = re.findall(r"Wheels are required for `([\w.-]+)`", reason)
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that decides a resolution."""
+
+    requirements: tuple[str, ...]
+    python: str
+    until: date | None = None
+    """The last day whose uploads count."""
+    exceptions: Mapping[str, date | None] = field(default_factory=dict)
+    """Other last days, by distribution."""
+    prefer: Mapping[str, str] = field(default_factory=dict)
+    """Versions to keep wherever the requirements allow."""
+    overrides: tuple[str, ...] = ()
+    """Requirements that replace all others on their distribution."""
+    excludes: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    """Find-links pages, and folders of wheels that were built here."""
+
+
+class Uv:
+    def __init__(self, index: Index, cache: Cache, poll: Callable[[], None]) -> None:
+        self._index = index
+        self._cache = cache
+        self._poll = poll
+
+    def resolve(self, request: Request) -> dict[str, str]:
+        """A version for every distribution needed, by normalised name."""
+        days = [request.until, *(day for day in request.exceptions.values() if day)]
+        settled = all(day and day < date.today() - timedelta(days=1) for day in days)
+        answer = self._index.memo.recall(
+            ("resolve", asdict(request)),
+            30 * DAY if settled else 10 * MINUTE,
+            lambda hasty: self._compile(request, hasty),
+        )
+        if isinstance(answer, str):
+            raise Unresolvable(answer)
+        return dict(answer)
+
+    def unpack(self, wheels: Sequence[str], python: str, root: Path, links: Sequence[str]) -> None:
+        """Install exactly `wheels`, which are pins or paths, under the prefix `root`.
+
+        They land in the folder for the runner's own Python, and are linked to uv's cache where the
+        file system allows. So no sandboxed step may ever be let write in `root`.
+        """
+        words = [
+            "pip",
+            "install",
+            "--prefix",
+            str(root),
+            "--no-deps",
+            *_links(links),
+            "--",
+            *wheels,
+        ]
+        if error := self._run(words, python, {}, self._index.memo.offline):
+            raise Unbuildable(f"Installing failed: {error[:600]}")
+
+    def _compile(self, request: Request, hasty: bool) -> dict[str, str] | str:
+        words = ["pip", "compile", "requirements.in", "--output-file", "pins.txt"]
+        words += ["--no-header", "--no-annotate", *_links(request.links)]
+        files = {
+            "requirements.in": "\n".join(request.requirements),
+            # uv keeps the versions that it finds in its output file, where it can.
+            "pins.txt": "\n".join(f"{name}=={pin}" for name, pin in request.prefer.items()),
+        }
+        for option, lines in (("overrides", request.overrides), ("excludes", request.excludes)):
+            if lines:
+                files[f"{option}.txt"] = "\n".join(lines)
+                words += [f"--{option}", f"{option}.txt"]
+        if request.until:
+            words += ["--exclude-newer", _end_of(request.until)]
+            for name, day in request.exceptions.items():
+                words += ["--exclude-newer-package", f"{name}={_end_of(day) if day else 'false'}"]
+        if error := self._run(words, request.python, files, hasty):
+            if re.search(r"No solution found|URL dependenc", error):
+                return error.removeprefix("No solution found when resolving dependencies: ")
+            raise Unbuildable(f"Resolving failed: {error[:600]}")
+        lines = [line for line in files["pins.txt"].splitlines() if line and line[0] != "#"]
+        pins = [re.fullmatch(r"([a-z0-9][a-z0-9-]*)==([\w.!+]+)", line.strip()) for line in lines]
+        if not all(pins):
+            return "A dependency is given as a URL, and only index names are installed."
+        return {pin[1]: pin[2] for pin in pins if pin}
+
+    def _run(self, words: list[str], python: str, files: dict[str, str], hasty: bool) -> str | None:
+        """Run uv in a folder of `files`, and read them back. Returns its complaint, if any."""
+        from uv import find_uv_bin
+
+        env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
+        env |= {"PATH": os.defpath, "UV_NO_WRAP": "1", **(_HASTY if hasty else {})}
+        if self._index.url:
+            env["UV_DEFAULT_INDEX"] = self._index.url  # Not an argument: it may hold a password.
+        command = [find_uv_bin(), *words[:2], "--no-config", "--quiet", "--color", "never"]
+        command += ["--cache-dir", str(self._cache.downloads("uv")), "--no-python-downloads"]
+        command += ["--no-build", "--python", sys.executable, "--python-version", python]
+        with tempfile.TemporaryDirectory(prefix="reprobot-") as folder:
+            for name, text in files.items():
+                Path(folder, name).write_text(text)
+            status, output = self._wait([*command, *words[2:]], env, folder)
+            files.update({name: Path(folder, name).read_text() for name in files})
+        if status == 0:
+            return None
+        error = " ".join(re.sub(r"\n\s*cause:", ":", output).split()).removeprefix("error: ")
+        error = re.sub(r"//[^/\s]*@", "//", error) or f"uv ended with status {status}"
+        if _NETWORK_FAULT.search(error):
+            raise Unreachable(f"The package index did not answer: {error[:400]}")
+        return error
+
+    def _wait(self, command: list[str], env: dict[str, str], folder: str) -> tuple[int, str]:
+        with subprocess.Popen(
+            command,
+            env=env,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        ) as process:
+            try:
+                while True:
+                    try:
+                        output = process.communicate(timeout=0.2)[1]
+                        return process.returncode, output
+                    except subprocess.TimeoutExpired:
+                        self._poll()
+            finally:
+                process.kill()
+
+
+def _links(links: Sequence[str]) -> list[str]:
+    return [f"--find-links={link}" for link in links]
+
+
+def _end_of(day: date) -> str:
+    return f"{day.isoformat()}T23:59:59Z"
