@@ -1,0 +1,125 @@
+"""A runner's copy of a repository, and what its history says."""
+
+import re
+import threading
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from reproducers.values import UserError
+from runners.environments.cache import Cache, key_of, locked
+from runners.environments.sources.git import GitError, ask, git, public
+
+TRANSPORTS = "https:http:ssh:file"
+DEFAULT_BRANCH = "refs/default/HEAD"
+_OWN = ("refs/heads", "refs/tags")
+_FORMAT = "--format=%H %ct %s"
+_REMOTE = re.compile(r"[^/]*:")
+
+
+class Unreachable(UserError):
+    """The repository cannot be fetched."""
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    date: datetime
+    title: str
+
+    @property
+    def short(self) -> str:
+        return self.sha[:8]
+
+
+def is_local(url: str) -> bool:
+    return url.startswith("file://") or not _REMOTE.match(url)
+
+
+class Mirror:
+    """It holds the repository's branches and tags, and apart from them some pull requests."""
+
+    def __init__(self, url: str, cache: Cache, transports: str = TRANSPORTS) -> None:
+        self.url = url if _REMOTE.match(url) else str(Path(url).expanduser().resolve())
+        self.folder = cache.downloads(f"git-{key_of(self.url)}")
+        self._transports = transports
+        self._lock = self.folder.with_name(f"{self.folder.name}.fetch")
+        self._guard = threading.Lock()
+        self._fresh = False
+        with locked(self._lock):
+            if not (self.folder / "objects").is_dir():
+                git(self.folder, "init", "--quiet", "--bare", "--template=")
+
+    def update(self) -> None:
+        """Fetch the branches and tags, once in this object's life."""
+        with self._guard:
+            if not self._fresh:
+                own = [f"+{prefix}/*:{prefix}/*" for prefix in _OWN]
+                # As a pattern, since a remote's HEAD may name a branch that does not exist.
+                self.fetch(*own, f"+HEAD*:{DEFAULT_BRANCH}*")
+                self._fresh = True
+
+    def fetch(self, *refspecs: str) -> None:
+        with locked(self._lock):
+            # No other git runs here now, so these are what a killed one left.
+            for stale in [*self.folder.glob("*.lock"), *self.folder.glob("refs/**/*.lock")]:
+                stale.unlink()
+            try:
+                options = ("--quiet", "--prune", "--no-tags", "--update-head-ok")
+                git(self.folder, "fetch", *options, "--", self.url, *refspecs,
+                    transports=self._transports)  # fmt: skip
+            except GitError as error:
+                raise Unreachable(
+                    f"The repository `{public(self.url)}` cannot be fetched ({error}). "
+                    "Check its address, and that the runner can reach it."
+                ) from error
+
+    def find(self, name: str) -> Commit | None:
+        """The commit that a hash or a full reference names, if the mirror has it."""
+        found = ask(
+            self.folder, "log", "-1", _FORMAT, "--end-of-options", f"{name}^{{commit}}", "--"
+        )
+        return _commit(found) if found else None
+
+    def is_own(self, commit: Commit) -> bool:
+        """Whether a branch or tag leads to it. A host also serves the commits of every fork."""
+        return not git(self.folder, "rev-list", "-1", commit.sha, "--not", "--branches", "--tags")
+
+    def is_ancestor(self, older: Commit, newer: Commit) -> bool:
+        return ask(self.folder, "merge-base", "--is-ancestor", older.sha, newer.sha) is not None
+
+    def merge_base(self, one: Commit, other: Commit) -> Commit | None:
+        sha = ask(self.folder, "merge-base", one.sha, other.sha)
+        return self.find(sha) if sha else None
+
+    def parent(self, commit: Commit) -> Commit | None:
+        return self.find(f"{commit.sha}^1")
+
+    def history(self, older: Commit, newer: Commit) -> list[Commit]:
+        """The first-parent line to `newer`, from the last commit on it that `older` also has."""
+        lines = git(self.folder, "log", "--first-parent", "--reverse", _FORMAT,
+                    f"{older.sha}..{newer.sha}", "--")  # fmt: skip
+        commits = [_commit(line) for line in lines.split("\n") if line]
+        start = self.parent(commits[0]) if commits else None
+        return [start, *commits] if start else commits
+
+    def last_before(self, moment: datetime) -> Commit | None:
+        """Where the default branch stood at `moment`."""
+        found = ask(self.folder, "log", "-1", "--first-parent", f"--before={moment.isoformat()}",
+                    _FORMAT, DEFAULT_BRANCH, "--")  # fmt: skip
+        return _commit(found) if found else None
+
+    def tags(self) -> list[str]:
+        return git(self.folder, "for-each-ref", "--format=%(refname:strip=2)", "refs/tags").split()
+
+    def read(self, commit: Commit, path: str) -> str | None:
+        return ask(self.folder, "cat-file", "blob", f"{commit.sha}:{path}")
+
+
+def _commit(line: str) -> Commit:
+    sha, seconds, title = (line + " ").split(" ", 2)
+    try:
+        date = min(datetime.fromtimestamp(int(seconds), UTC), datetime.now(UTC))
+    except (ValueError, OverflowError, OSError):  # Its author chose it.
+        date = datetime.now(UTC)
+    return Commit(sha, date, title.strip()[:200])

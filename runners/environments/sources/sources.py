@@ -1,0 +1,103 @@
+"""One run's access to its project's repository."""
+
+import posixpath
+import threading
+from pathlib import Path
+
+from reproducers.plan import Plan
+from reproducers.values import UserError
+from reproducers.versions import kind_of
+from runners.environments.installer import Installer
+from runners.environments.pythons import Interpreter
+from runners.environments.sources import metadata, naming
+from runners.environments.sources.building import CommitBuilder
+from runners.environments.sources.checkout import Patch
+from runners.environments.sources.mirror import Commit, Mirror
+
+
+class Sources:
+    """Touches neither disk nor network until it is asked something. Threads may share it."""
+
+    def __init__(self, plan: Plan, installer: Installer) -> None:
+        self._plan = plan
+        self._cache = installer.cache
+        self._notes: list[str] = []
+        self._builder = CommitBuilder(plan.project, installer, self._notes.append)
+        self._mirror: Mirror | None = None
+        self._commits: dict[str, Commit] = {}
+        self._guard = threading.RLock()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self._notes))
+
+    @property
+    def mirror(self) -> Mirror:
+        project = self._plan.project
+        if project.repository is None:
+            raise UserError(
+                f"No repository is known for `{project.package}`. Give one with `--repo URL`."
+            )
+        with self._guard:
+            self._mirror = self._mirror or Mirror(project.repository, self._cache)
+            return self._mirror
+
+    def commit(self, version: str) -> Commit:
+        """What a hash, `git:REF` or `pr/123` stands for. The answer holds for the whole run."""
+        with self._guard:
+            if version not in self._commits:
+                self._commits[version] = self._resolve(version)
+            return self._commits[version]
+
+    def base_of(self, pull: str) -> Commit:
+        """The merge base of `pr/123`."""
+        return naming.pull_base(self.mirror, pull.removeprefix("pr/"), self.commit(pull))
+
+    def tagged(self, release: str) -> Commit | None:
+        return naming.release_commit(self.mirror, self._plan.project.package, release)
+
+    def history(self, older: Commit, newer: Commit) -> list[Commit]:
+        """The first-parent line to `newer` from where the two part, each usable by its hash."""
+        commits = self.mirror.history(older, newer)
+        with self._guard:
+            self._commits |= {commit.sha: commit for commit in commits}
+        return commits
+
+    def patches(self) -> list[Patch]:
+        """What `--patch` names."""
+        patches = []
+        for name in self._plan.options.patch:
+            head = self.commit(name)
+            if (base := self.mirror.parent(head)) is None:
+                raise UserError(f"`--patch {name}` is a first commit, not a fix. Check the hash.")
+            patches.append(Patch(base, head))
+        return patches
+
+    def requires_python(self, version: str) -> str | None:
+        commit, folder = self.commit(version), self._builder.recipe.directory
+        return metadata.requires_python(
+            lambda name: self.mirror.read(commit, posixpath.normpath(f"{folder}/{name}"))
+        )
+
+    def wheel(self, version: str, interpreter: Interpreter) -> Path:
+        """The wheel of a source version, which is built unless the cache has it."""
+        mirror, commit = self.mirror, self.commit(version)
+        patches = [each for each in self.patches() if not mirror.is_ancestor(each.head, commit)]
+        self._notes += [
+            f"`{patch.head.short}` was applied to each commit that lacks it and that it fits."
+            for patch in patches
+        ]
+        trusted = kind_of(version) != "pull" and mirror.is_own(commit)
+        return self._builder.wheel(mirror, commit, patches, interpreter, trusted=trusted)
+
+    def mounts(self) -> tuple[Path, ...]:
+        """What an environment must see, beside its own files, for such a wheel to load."""
+        return self._builder.tools()
+
+    def _resolve(self, version: str) -> Commit:
+        kind, pinned = kind_of(version), self._plan.heads.get(version)
+        if kind == "pull":
+            return naming.pull_head(self.mirror, version.removeprefix("pr/"), pinned)
+        if kind == "ref" and not pinned:
+            return naming.reference(self.mirror, version.removeprefix("git:"))
+        return naming.own_commit(self.mirror, pinned or version)
