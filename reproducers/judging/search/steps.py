@@ -60,15 +60,23 @@ class Found:
     finished: bool
 
 
-def find_steps(size: int, whole: Change, place: Place, confirm: Confirm, threshold: float) -> Found:
+def find_steps(
+    size: int,
+    whole: Change,
+    place: Place,
+    confirm: Confirm,
+    threshold: float,
+    on_range: Callable[[int, int], object] = lambda before, after: None,
+) -> Found:
     """The steps among `size` points, whose last differs from their first by `whole`.
 
     Every span was confirmed by a direct comparison of its two ends, unless time ran out. The
-    result depends on nothing but the answers, so replaying them resumes a search.
+    result depends on nothing but the answers, so replaying them resumes a search. `on_range` hears
+    of the range that is left before each probe.
     """
     if whole.verdict not in ("slower", "faster"):
         return Found((), frozenset(), finished=True)
-    search = _Search(whole, place, confirm)
+    search = _Search(whole, place, confirm, on_range)
     pending = [Span(0, size - 1, whole)]
     spans: list[Span] = []
     try:
@@ -99,6 +107,7 @@ class _Search:
     whole: Change
     place: Place
     confirm: Confirm
+    on_range: Callable[[int, int], object]
     untestable: set[int] = field(default_factory=set)
     finished: bool = True
 
@@ -130,6 +139,7 @@ class _Search:
         """Add points to `changed` until no probe could narrow its bracket."""
         before, after = outer.before, outer.after
         while (point := next_probe(*_bracket(changed), self.untestable)) is not None:
+            self.on_range(*_bracket(changed))
             placement = self.place(before, point, after, attempt)
             if placement.side == "untestable":
                 self.untestable.add(point)

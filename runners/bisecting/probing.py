@@ -1,0 +1,69 @@
+"""The measurements that a search asks for, each taken once and written in the journal."""
+
+from reproducers.judging.search.placing import Placement
+from reproducers.judging.search.steps import Change
+from reproducers.releases import Target
+from reproducers.result import Result
+from runners.bench import Bench
+from runners.bisecting.journal import Journal, Pair
+from runners.bisecting.weighing import Scale
+from runners.comparing import compare
+
+
+def change_of(result: Result) -> Change:
+    """The change on which a comparison's verdict rests."""
+    if result.deciding is None or result.headline is None:
+        return Change(verdict=result.verdict)
+    metric = result.subjects[result.deciding].metrics.get(result.headline)
+    if metric is None or metric.slowdown is None:
+        return Change(verdict="inconclusive")
+    return Change(verdict=result.verdict, slowdown=metric.slowdown, interval=metric.interval)
+
+
+class Prober:
+    def __init__(self, bench: Bench, journal: Journal, ends: Result) -> None:
+        self._bench = bench
+        self._journal = journal
+        self._scale = Scale.of(bench, ends)
+
+    def pair(self, before: Target, after: Target, attempt: int = 0) -> Pair:
+        question = f"{before.version} {after.version} {attempt}"
+        return self._journal.pair(question, lambda: self._compare(before, after))
+
+    def placement(
+        self, trio: tuple[Target, Target, Target], attempt: int, *, slower: bool
+    ) -> Placement:
+        question = " ".join([*(target.version for target in trio), str(attempt)])
+        return self._journal.placement(question, lambda: self._place(trio, slower))
+
+    def _compare(self, before: Target, after: Target) -> Pair:
+        targets = [target.model_copy(update={"judged": True}) for target in (before, after)]
+        result = compare(self._bench, targets, metric=self._scale.metric, tries=False)
+        self._journal.count(result.processes)
+        tolerated = {"partial": self._scale.partial, "timeout": self._scale.hangs, "ok": True}
+        errors = {
+            subject.version: subject.error or subject.status
+            for subject in result.subjects
+            if not tolerated.get(subject.status)
+        }
+        usable = not errors and result.headline == self._scale.metric
+        return Pair(change=change_of(result) if usable else Change(verdict="failed"), errors=errors)
+
+    def _place(self, trio: tuple[Target, Target, Target], slower: bool) -> Placement:
+        workshop, scale = self._bench.workshop, self._scale
+        names = [target.version for target in trio]
+        while True:
+            prepared = workshop.prepare(trio)
+            if prepared.failures:
+                error = prepared.failures.get(names[1], "An end could not be installed beside it.")
+                return Placement(side="untestable", error=error)
+            self._journal.check_time()
+            counted, environments = scale.processes, [prepared.environments[name] for name in names]
+            placement = scale.weigh(environments, names, slower=slower, budget=self._budget())
+            self._journal.count(scale.processes - counted)
+            if not (scale.missing_module and workshop.add_module(scale.missing_module)):
+                return placement
+
+    def _budget(self) -> float:
+        ceiling = self._bench.settings.max_budget
+        return min(self._bench.plan.options.budget or ceiling, ceiling, self._journal.seconds_left)

@@ -1,0 +1,186 @@
+"""A bisection from start to finish: the ends, the suspects, and then the search."""
+
+from collections.abc import Sequence
+
+from reproducers.judging.outcome import stands_for
+from reproducers.judging.search.steps import Change, OutOfTime, Span, much_left
+from reproducers.protocol import Progress
+from reproducers.releases import Selection, Target
+from reproducers.result import Bisection, Point, Result, Step, Subject
+from runners.bench import Bench
+from runners.bisecting.descent import Descent, short
+from runners.bisecting.journal import Journal
+from runners.bisecting.lines import Line, Lines
+from runners.bisecting.probing import Prober, change_of
+from runners.bisecting.suspects import Suspects
+from runners.comparing import compare
+
+_CHANGED = ("slower", "faster")
+
+
+def bisect(bench: Bench, selection: Selection, checkpoint: str | None) -> Result:
+    """The comparison of the two ends, with the steps between them in its `bisection`."""
+    return _Run(bench, checkpoint).result(selection.targets)
+
+
+class _Run:
+    def __init__(self, bench: Bench, checkpoint: str | None) -> None:
+        self.bench = bench
+        self.journal = Journal(checkpoint, bench.watcher, bench.settings.max_bisect_seconds)
+        self.lines = Lines(bench.plan, bench.workshop)
+        self.suspects = Suspects(bench.plan, bench.workshop.sources, self.lines)
+        self.notes: list[str] = []
+        self.tried: list[Point] = []
+
+    def result(self, targets: Sequence[Target]) -> Result:
+        self.lines.check_options()
+        named = self._named_ends(targets)
+        ends, bisection = (None if named else self._blame_alone()) or self._search(named or targets)
+        notes = dict.fromkeys((*ends.notes, *self.suspects.notes, *self.notes))
+        return ends.model_copy(
+            update={
+                "bisection": bisection,
+                "notes": tuple(notes),
+                "processes": self.journal.processes,
+            }
+        )
+
+    def _named_ends(self, targets: Sequence[Target]) -> list[Target]:
+        """The ends that were typed, or else the two versions that the report compares."""
+        plan = self.bench.plan
+        if len(plan.versions) > 1 or ".." in "".join(plan.versions):
+            return [targets[0], targets[-1]] if len(targets) > 1 else list(targets)
+        claim = plan.reproducer.claim
+        named = [
+            target
+            for target in targets
+            for subject in [Subject(version=target.version, asked=target.asked)]
+            if stands_for(subject, claim.good) or stands_for(subject, claim.bad)
+        ]
+        usable = len(named) == 2 and not any(target.unavailable for target in named)
+        return named if usable and not plan.versions else []
+
+    def _compare(self, targets: Sequence[Target]) -> Result:
+        def measure() -> Result:
+            self.bench.watcher.report(Progress(stage="bisecting", message="Comparing the ends"))
+            result = compare(self.bench, targets, tries=False)
+            self.journal.count(result.processes)
+            if result.contrasts and len(targets) > 1:  # Only versions can be bisected.
+                result = compare(self.bench, targets, metric=result.headline, tries=False)
+                self.journal.count(result.processes)
+            return result
+
+        return self.journal.ends(" ".join(target.version for target in targets), measure)
+
+    def _blame_alone(self) -> tuple[Result, Bisection] | None:
+        """With no ends to go by, a suspect that differs from its parent is the whole answer."""
+        for line in self.suspects.pairs() if not self.bench.plan.versions else ():
+            ends = self._compare(line.targets)
+            change = change_of(ends)
+            self._record(line, change, confirmed=change.verdict == "slower")
+            if change.verdict == "slower":
+                self.notes.append(
+                    "The report gives no two ends, so the commit that it suspects was compared "
+                    "with its parent. Give two versions to search a whole range."
+                )
+                step = self._descent(ends, change).step(line, Span(0, 1, change))
+                return ends, Bisection(probes=len(self.tried), steps=(step,), points=self.tried)
+        return None
+
+    def _search(self, targets: Sequence[Target]) -> tuple[Result, Bisection]:
+        ends = self._compare(targets)
+        whole = change_of(ends)
+        if whole.verdict not in _CHANGED or ends.deciding is None or ends.contrasts:
+            return ends, Bisection(
+                probes=len(self.tried), points=self.tried, stopped=_why_no_search(ends)
+            )
+        by_version = {target.version: target for target in targets}
+        baseline = next(subject for subject in ends.subjects if ends.headline in subject.metrics)
+        before, after = (by_version[s.version] for s in (baseline, ends.subjects[ends.deciding]))
+        if not self.lines.in_order(before, after):
+            before, after, whole = after, before, _inverse(whole)
+        descent = self._descent(ends, whole)
+        steps = self._suspected(descent, ends, whole, before, after) or descent.steps(before, after)
+        points = {(point.stage, point.version): point for point in self.tried} | descent.points
+        if descent.out_of_time:
+            descent.stops.insert(0, _out_of_time(self.bench.settings.max_bisect_seconds))
+        return ends, Bisection(
+            probes=len(points),
+            steps=tuple(steps),
+            points=tuple(points.values()),
+            stopped=" ".join(dict.fromkeys(descent.stops)) or None,
+        )
+
+    def _descent(self, ends: Result, whole: Change) -> Descent:
+        return Descent(self.bench, self.lines, Prober(self.bench, self.journal, ends), whole)
+
+    def _suspected(
+        self, descent: Descent, ends: Result, whole: Change, before: Target, after: Target
+    ) -> list[Step]:
+        """The step at a suspect, if it explains nearly all of the change."""
+        prober = Prober(self.bench, self.journal, ends)
+        for line in self.suspects.pairs((before, after)):
+            message = f"Trying the suspected commit {short(line.targets[1])} against its parent"
+            self.bench.watcher.report(Progress(stage="bisecting", message=message))
+            try:
+                change = prober.pair(line.targets[0], line.targets[1]).change
+            except OutOfTime:
+                break
+            confirmed = change.verdict == whole.verdict
+            self._record(line, change, confirmed=confirmed)
+            if confirmed and not much_left(
+                whole, whole.size - change.size, self.bench.plan.threshold
+            ):
+                return [descent.step(line, Span(0, 1, change))]
+        return []
+
+    def _record(self, line: Line, change: Change, *, confirmed: bool) -> None:
+        parent, suspect = line.targets
+        if confirmed:
+            self.tried = [
+                Point(
+                    version=parent.version, stage="commit", position=0, side="before", slowdown=1
+                ),
+                Point(
+                    version=suspect.version,
+                    stage="commit",
+                    position=1,
+                    side="after",
+                    slowdown=change.slowdown,
+                    interval=change.interval,
+                ),
+            ]
+        elif change.verdict == "failed":
+            self.notes.append(
+                f"The suspected commit `{short(suspect)}` could not be compared with its parent."
+            )
+        else:
+            self.notes.append(
+                f"The suspected commit `{short(suspect)}` was tried first, and does not show the "
+                f"change: it measures {change.slowdown:.2f}× its parent."
+            )
+
+
+def _inverse(change: Change) -> Change:
+    low, high = change.interval or (0, None)
+    return Change(
+        verdict="faster" if change.verdict == "slower" else "slower",
+        slowdown=1 / change.slowdown,
+        interval=(1 / high if high else 0, 1 / low if low else None) if change.interval else None,
+    )
+
+
+def _why_no_search(ends: Result) -> str | None:
+    if ends.verdict == "same":
+        return "The ends do not differ, so there is nothing to search for."
+    if ends.verdict == "inconclusive":
+        return "The ends could not be told apart. A larger `--budget` may settle that."
+    return None if ends.problem else "A bisection needs two versions that both run."
+
+
+def _out_of_time(limit: float) -> str:
+    amount, unit = (limit / 3600, "h") if limit >= 3600 else (limit, "s")
+    return (
+        f"The runner's time limit of {amount:.3g} {unit} for a bisection ended the search. "
+        "To go on, bisect between the ends that it reached."
+    )

@@ -1,0 +1,88 @@
+"""Sampling one environment in rounds with two others, to see which of them it is like."""
+
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reproducers.judging.metrics import measure, reconcile
+from reproducers.judging.search.placing import Placement, Round, place
+from reproducers.result import SCRIPT_TIME, Result
+from reproducers.sample import Sample
+from runners.bench import Bench
+from runners.environments.environment import Environment
+
+_SPOILT_ROUNDS = 3
+_LEAST_VALUE = 1e-12
+
+
+@dataclass
+class Scale:
+    """Weighs by the metric on which a result's verdict rests."""
+
+    bench: Bench
+    metric: str
+    partial: bool
+    """The script fails after printing the metric at the ends too, so that is no sign of harm."""
+    hangs: bool
+    """The slow end ran into the time limit, so a point that does the same is slow."""
+    processes: int = 0
+    missing_module: str | None = None
+    """What the last untestable point failed to import."""
+    _timed_out: dict[Path, Sample] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, bench: Bench, result: Result) -> "Scale":
+        states = {subject.status for subject in result.subjects if subject.metrics}
+        return cls(bench, result.headline or SCRIPT_TIME, "partial" in states, "timeout" in states)
+
+    def weigh(
+        self, trio: Sequence[Environment], names: Sequence[str], *, slower: bool, budget: float
+    ) -> Placement:
+        """Place the middle one of `trio`. `names` are versions that the script may print."""
+        rounds: list[Round] = []
+        spoilt = 0
+        self.missing_module = None
+        with self.bench.timing():
+            deadline = time.monotonic() + budget
+            while True:
+                costs: dict[int, float | None] = {}
+                # In the first round the point goes first: if it is broken, that is all it costs.
+                for index in random.sample(range(3), 3) if rounds else (1, 0, 2):
+                    sample = self._sample(trio[index])
+                    costs[index] = self._cost(sample, names)
+                    if index == 1 and costs[index] is None:
+                        self.missing_module = sample.missing_module
+                        error = sample.error or f"The script printed no `{self.metric}`."
+                        return Placement(side="untestable", error=error)
+                measured = [cost for _, cost in sorted(costs.items()) if cost is not None]
+                if len(measured) == len(trio):
+                    rounds.append(Round(*measured))
+                    if placement := place(rounds, slower=slower, last=time.monotonic() > deadline):
+                        return placement
+                elif (spoilt := spoilt + 1) == _SPOILT_ROUNDS:
+                    return Placement(side="untestable", error="An end kept failing beside it.")
+
+    def _sample(self, environment: Environment) -> Sample:
+        """A process that ran into the time limit is not waited for a second time."""
+        if environment.root in self._timed_out:
+            return self._timed_out[environment.root]
+        self.processes += 1
+        sample = self.bench.sample(environment)
+        if sample.status == "timeout" and self.hangs:
+            self._timed_out[environment.root] = sample
+        return sample
+
+    def _cost(self, sample: Sample, names: Sequence[str]) -> float | None:
+        if sample.status == "timeout" and self.hangs and self.metric == SCRIPT_TIME:
+            return sample.script_time or sample.wall_time
+        if sample.status != "ok" and not (self.partial or self.hangs):
+            return None
+        plan = self.bench.plan
+        readings = measure(sample, plan.reproducer, plan.options, names)
+        reading = reconcile(readings, [self.metric]).get(self.metric)
+        if reading is None:
+            return None
+        value = max(reading.value, reading.rounding, _LEAST_VALUE)
+        return 1 / value if reading.better == "higher" else value

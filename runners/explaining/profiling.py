@@ -1,0 +1,55 @@
+"""Runs of the script under a profiler. Their timings never reach a verdict."""
+
+import math
+import shutil
+import sysconfig
+from pathlib import Path
+
+from reproducers.profiles import Operators
+from reproducers.result import Gain
+from reproducers.values import UserError
+from runners.bench import Bench
+from runners.environments.environment import Environment
+from runners.explaining import stacks
+
+_OUTPUT = "reprobot-stacks.txt"
+_MOST_OPERATORS = 1000
+
+
+def record_stacks(bench: Bench, environment: Environment) -> str:
+    """py-spy's raw output. Waiting counts too: that is how work on other threads shows."""
+    program = shutil.which("py-spy", path=sysconfig.get_path("scripts")) or shutil.which("py-spy")
+    if program is None:
+        raise UserError("`py-spy` is not installed on the runner")
+    options = ["--format", "raw", "--rate", str(stacks.RATE), "--output", _OUTPUT]
+    options += ["--idle", "--nonblocking", "--full-filenames"]
+    wrapper = [str(Path(program).resolve()), "record", *options, "--"]
+    inspection = bench.inspect(environment, wrapper=wrapper, collect=[_OUTPUT])
+    if _OUTPUT not in inspection.files:
+        reason = inspection.sample.output.strip().rpartition("\n")[2][:200]
+        raise UserError(f"`py-spy` recorded nothing ({reason or inspection.sample.status})")
+    return inspection.files[_OUTPUT].decode(errors="replace")
+
+
+def operator_times(bench: Bench, snippets: Operators, environment: Environment) -> dict[str, float]:
+    """Seconds by operator, from the package's own profiler."""
+    found = bench.inspect(
+        environment, before=snippets.start, after=snippets.stop, variable="operators"
+    ).value
+    if not isinstance(found, dict):
+        return {}
+    return {
+        name[:160]: seconds
+        for name, seconds in list(found.items())[:_MOST_OPERATORS]
+        if isinstance(seconds, float) and math.isfinite(seconds) and seconds >= 0
+    }
+
+
+def operator_gains(
+    before: dict[str, float], after: dict[str, float], *, slower: bool
+) -> list[Gain]:
+    found = [
+        Gain(kind="operator", name=name, before=before.get(name, 0), after=after.get(name, 0))
+        for name in sorted(before | after)
+    ]
+    return stacks.largest([gain for gain in found if stacks.growth(gain, slower) > 0], slower)

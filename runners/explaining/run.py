@@ -1,0 +1,194 @@
+"""The explaining pass. Each part may fail alone, and none can take the verdict with it."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from statistics import median
+
+from reproducers.profiles import profile_for
+from reproducers.protocol import Progress
+from reproducers.releases import Target
+from reproducers.result import IMPORT_TIME, Difference, Explanation, Finding, Gain, Result
+from reproducers.values import UserError
+from runners.bench import Bench
+from runners.bisecting.descent import short
+from runners.bisecting.weighing import Scale
+from runners.explaining import differences, profiling, stacks, wording
+from runners.explaining.changes import Confirmed, confirmed_changes
+from runners.explaining.swapping import Swap
+from runners.watcher import Interrupted
+
+_log = logging.getLogger(__name__)
+
+
+def explain(bench: Bench, result: Result, targets: Sequence[Target]) -> Result:
+    """`result`, with what lies behind each change that it confirmed."""
+    if not bench.plan.options.explain:
+        return result
+    notes: list[str] = []
+    explanations: list[Explanation] = []
+    causes: list[str] = []
+    with _optional("The cause could not be looked for", notes):
+        changes = confirmed_changes(result, targets, bench.workshop)
+        for change in changes:
+            inquiry = _Inquiry(bench, result, change, notes)
+            explanations.append(inquiry.explanation())
+            lead = f"At {short(change.after)}: " if len(changes) > 1 else ""
+            causes += [lead + text for text in inquiry.conclusions if text]
+    findings = [Finding(kind="cause", text=text) for text in causes]
+    return result.model_copy(
+        update={
+            "explanations": (*result.explanations, *explanations),
+            "findings": (*result.findings, *findings),
+            "notes": tuple(dict.fromkeys((*result.notes, *notes))),
+        }
+    )
+
+
+@contextmanager
+def _optional(failure: str, notes: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Interrupted:
+        raise
+    except UserError as error:
+        notes.append(f"{failure}: {str(error).rstrip('.')}.")
+    except Exception:  # The verdict is worth more than any explanation of it.
+        _log.exception(failure)
+        notes.append(f"{failure}; the runner's log says why.")
+
+
+class _Inquiry:
+    """Into one change."""
+
+    def __init__(self, bench: Bench, result: Result, change: Confirmed, notes: list[str]) -> None:
+        self.conclusions: list[str | None] = []
+        self._bench = bench
+        self._result = result
+        self._change = change
+        self._notes = notes
+        self._profile = profile_for(bench.plan.project.package)
+        self._names = (short(change.before), short(change.after))
+        self._differences: list[Difference] = []
+        self._gains: list[Gain] = []
+        self._at_fault: str | None = None
+        self._report("Comparing the environments")
+        prepared = bench.workshop.prepare(change.prepared_with)
+        versions = (change.before.version, change.after.version)
+        if failures := [prepared.failures[each] for each in versions if each in prepared.failures]:
+            raise UserError(failures[0])
+        self._pair = (prepared.environments[versions[0]], prepared.environments[versions[1]])
+
+    def explanation(self) -> Explanation:
+        parts = {
+            "Build flags could not be read": self._flags,
+            "Dependencies could not be swapped": self._dependencies,
+        }
+        if self._profilable():
+            parts |= {
+                "Operators could not be profiled": self._operators,
+                "The script could not be profiled": self._stacks,
+            }
+        for failure, part in parts.items():
+            with _optional(failure, self._notes):
+                part()
+        return Explanation(
+            before=self._change.before.version,
+            after=self._change.after.version,
+            differences=tuple(self._differences),
+            at_fault=self._at_fault,
+            gains=tuple(self._gains),
+        )
+
+    def _flags(self) -> None:
+        if snippet := self._profile.build_flags:
+            found = differences.flag_differences(self._bench, snippet, *self._pair)
+            self._differences += found
+            self.conclusions.append(wording.flags(found, self._names[1]))
+
+    def _dependencies(self) -> None:
+        package = self._profile.package
+        found = differences.environment_differences(*self._pair, self._profile.distributions)
+        self._differences += found
+        pythons = [each for each in found if each.kind == "python"]
+        self.conclusions += [wording.python(each, *self._names) for each in pythons]
+        swappable = [each for each in found if each.kind != "python" and each.before and each.after]
+        if not swappable:
+            return
+        self._report("Swapping the dependencies")
+        swap = Swap(Scale.of(self._bench, self._result), self._change, *self._pair)
+        blame = swap.blame(swappable)
+        if blame and len(blame.dependencies) == 1:
+            self._at_fault = blame.dependencies[0].name
+        elif blame and not blame.dependencies and not pythons:
+            self._at_fault = package
+        self.conclusions.append(wording.blame(blame, swappable, package, same_python=not pythons))
+
+    def _profilable(self) -> bool:
+        """A profile of time says nothing of memory, and a script that hangs never yields one."""
+        subjects = [each for each in self._result.subjects if self._result.headline in each.metrics]
+        unit = subjects[0].metrics[self._result.headline or ""].unit
+        names = (self._change.before.version, self._change.after.version)
+        about = subjects if self._result.bisection else [s for s in subjects if s.version in names]
+        return unit != "B" and all(subject.status != "timeout" for subject in about)
+
+    def _operators(self) -> None:
+        snippets = self._profile.operators
+        if snippets is None or self._bench.plan.reproducer.calibrated:
+            return
+        self._report("Profiling the operators")
+        before, after = (profiling.operator_times(self._bench, snippets, e) for e in self._pair)
+        if before and after:
+            found = profiling.operator_gains(before, after, slower=self._change.slower)
+            self._conclude(found, sum(after.values()) - sum(before.values()))
+
+    def _stacks(self) -> None:
+        reproducer = self._bench.plan.reproducer
+        loop = self._seconds_a_loop()
+        if reproducer.calibrated and loop is None:
+            return
+        self._report("Profiling the script")
+        blamed_another = self._at_fault not in (None, self._profile.package)
+        before, after = (
+            stacks.tally(
+                profiling.record_stacks(self._bench, environment),
+                reproducer.script_path,
+                reproducer.script or "",
+                None if blamed_another else self._profile.module,
+                imports=self._result.headline == IMPORT_TIME,
+            )
+            for environment in self._pair
+        )
+        weights = (1 / stacks.RATE, 1 / stacks.RATE)
+        if loop is not None:
+            # Such a script runs equally long in any version, so its samples share out one loop.
+            weights = (
+                loop / max(before.total, 1),
+                loop * self._change.slowdown / max(after.total, 1),
+            )
+        found = stacks.gains(before, after, slower=self._change.slower, weights=weights)
+        self._conclude(found, after.total * weights[1] - before.total * weights[0])
+
+    def _seconds_a_loop(self) -> float | None:
+        """The baseline's time for the only statement of a script that picks its loop count."""
+        baseline = next(s for s in self._result.subjects if self._result.headline in s.metrics)
+        printed = [metric for metric in baseline.metrics.values() if metric.printed]
+        if not self._bench.plan.reproducer.calibrated or len(printed) != 1:
+            return None
+        return median(printed[0].samples)
+
+    def _conclude(self, found: Sequence[Gain], added: float) -> None:
+        """Name the largest of each kind. Beside operators, Python's functions only wait."""
+        slower = self._change.slower
+        has_operators = any(gain.kind == "operator" for gain in self._gains)
+        self._gains += found
+        largest = {gain.kind: gain for gain in reversed(found)}
+        self.conclusions += [
+            wording.gain(gain, added if slower else -added, slower=slower)
+            for gain in largest.values()
+            if not has_operators
+        ]
+
+    def _report(self, message: str) -> None:
+        ends = " and ".join(self._names)
+        self._bench.watcher.report(Progress(stage="explaining", message=f"{message} of {ends}"))

@@ -1,0 +1,62 @@
+"""Whether the package or a dependency is at fault, found by swapping the dependencies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reproducers.result import Difference
+from reproducers.values import UserError
+from runners.bisecting.weighing import Scale
+from runners.environments.environment import Environment, Unbuildable
+from runners.explaining.changes import Confirmed
+
+_SWAP_SECONDS = 60.0
+
+
+@dataclass(frozen=True)
+class Blame:
+    dependencies: tuple[Difference, ...]
+    """The fewest that were seen to carry the change. None at all leaves it with the package."""
+
+
+@dataclass(frozen=True)
+class Swap:
+    scale: Scale
+    change: Confirmed
+    before: Environment
+    after: Environment
+
+    def blame(self, differing: Sequence[Difference]) -> Blame | None:
+        """None when no swap can be installed and run, or when it gives no clear answer."""
+        for backwards in (True, False):
+            carries = self._carries(differing, backwards)
+            if carries is not None:
+                return Blame(self._fewest(differing, backwards) if carries else ())
+        return None
+
+    def _fewest(self, differing: Sequence[Difference], backwards: bool) -> tuple[Difference, ...]:
+        middle = len(differing) // 2
+        for half in (differing[:middle], differing[middle:]) if middle else ():
+            if self._carries(half, backwards):
+                return self._fewest(half, backwards)
+        return tuple(differing)
+
+    def _carries(self, some: Sequence[Difference], backwards: bool) -> bool | None:
+        """Whether these take the timing with them when they are moved into the other version.
+
+        `backwards` gives the later version the earlier one's; otherwise it is the other way round.
+        """
+        bench, change = self.scale.bench, self.change
+        versions = {each.name: (each.before if backwards else each.after) or "" for each in some}
+        try:
+            swapped = bench.workshop.variant(change.after if backwards else change.before, versions)
+        except (UserError, Unbuildable):
+            return None
+        placement = self.scale.weigh(
+            (self.before, swapped, self.after),
+            (change.before.version, change.after.version),
+            slower=change.slower,
+            budget=min(_SWAP_SECONDS, bench.settings.max_budget),
+        )
+        if placement.side not in ("before", "after"):
+            return None
+        return (placement.side == "before") == backwards

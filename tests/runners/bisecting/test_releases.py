@@ -1,0 +1,88 @@
+from tests.support.bisections import FAST, SLOW, pairs
+from tests.support.repositories import PACKAGE, package, waiting
+
+NO_REPOSITORY = {"repository": None}
+
+
+def publish(world, *times):
+    for minor, seconds in enumerate(times):
+        world.release(f"1.{minor}", seconds)
+
+
+def test_without_a_repository_the_search_ends_at_releases(world):
+    publish(world, FAST, FAST, FAST, SLOW, SLOW)
+    result = world.run(world.plan("1.0..1.4", project=NO_REPOSITORY))
+    assert pairs(result) == [("1.2", "1.3")]
+    assert [subject.version for subject in result.subjects] == ["1.0", "1.4"]
+    assert "No repository is known" in result.bisection.stopped
+
+
+def test_a_repository_that_cannot_be_fetched_ends_it_there_too(world, tmp_path):
+    publish(world, FAST, SLOW)
+    result = world.run(world.plan("1.0", "1.1", project={"repository": str(tmp_path / "gone")}))
+    assert pairs(result) == [("1.0", "1.1")]
+    assert "cannot be fetched" in result.bisection.stopped
+
+
+def test_the_release_that_fixed_it_is_found_when_the_good_end_is_the_later(world):
+    publish(world, SLOW, SLOW, FAST, FAST)
+    result = world.run(world.plan("1.3", "1.0", project=NO_REPOSITORY))
+    (step,) = result.bisection.steps
+    assert (step.before, step.after, step.direction) == ("1.1", "1.2", "faster")
+    assert step.slowdown < 0.5
+
+
+def test_the_ends_come_from_the_report_and_releases_can_be_skipped(world):
+    publish(world, SLOW, FAST, FAST, SLOW, SLOW, FAST)
+    claim = {"good": "1.1", "bad": "1.4"}
+    plan = world.plan(reported=["1.0", "1.1", "1.4"], claim=claim, skip=["1.3"])
+    (step,) = world.run(plan).bisection.steps
+    assert (step.before, step.after, step.left) == ("1.2", "1.4", ("1.3",))
+
+
+def test_a_release_that_hangs_like_the_slow_end_is_slow(world):
+    publish(world, FAST, FAST, 600, 600)
+    result = world.run(world.plan("1.0", "1.3", project=NO_REPOSITORY, timeout=3))
+    assert pairs(result) == [("1.1", "1.2")]
+
+
+def test_nightlies_narrow_the_range_and_lead_to_the_commits_of_their_days(world):
+    publish(world, FAST, SLOW)
+    for day, source in ((10, waiting(FAST)), (15, "raise ImportError"), (20, waiting(SLOW))):
+        world.add_nightly(PACKAGE, f"1.1b202306{day}", source)
+    days = {2: FAST, 6: FAST, 12: FAST, 16: SLOW, 27: SLOW}
+    shas = [world.repository.commit(package(seconds), day=day) for day, seconds in days.items()]
+
+    result = world.run(world.plan("1.0", "1.1", project={"nightly_links": [world.links_url]}))
+
+    assert pairs(result) == [(shas[2], shas[3])]
+    assert {p.version: p.side for p in result.bisection.points if p.stage == "nightly"} == {
+        "1.1b20230610": "before",
+        "1.1b20230615": "untestable",
+        "1.1b20230620": "after",
+    }
+
+
+def test_releases_on_branches_are_searched_from_their_merge_base(world):
+    publish(world, FAST, SLOW)
+    repository = world.repository
+    base = package(FAST, on_build="raise SystemExit('broken')")
+    main = repository.commits([base, package(FAST), package(FAST), package(SLOW), package(SLOW)])
+    for tag, parent in (("v1.0.0", main[0]), ("v1.1.0", main[-1])):
+        tip = repository.commit({"NEWS": tag}, ref=f"refs/heads/{tag}.x", parent=parent)
+        repository.tag(tag, tip)
+
+    result = world.run(world.plan("1.0", "1.1"))
+
+    assert pairs(result) == [(main[2], main[3])]
+    assert {point.version: point.side for point in result.bisection.points}[main[0]] == "untestable"
+
+
+def test_no_commit_is_blamed_for_what_only_the_wheels_show(world):
+    publish(world, FAST, SLOW)
+    shas = world.repository.commits([package(0.05)] * 3)
+    world.repository.tag("1.0", shas[0])
+    world.repository.tag("1.1", shas[-1])
+    result = world.run(world.plan("1.0", "1.1"))
+    assert pairs(result) == [("1.0", "1.1")]
+    assert "how the wheels were built" in result.bisection.stopped
