@@ -43,7 +43,7 @@ def sample_rounds(
         round_seconds = sum(durations.get(index, 0.0) for index in trial.wanted())
         elapsed = time.monotonic() - started
         if limit is None:
-            # A sample that ran into its time limit is not repeated, so it takes nothing from the rest.
+            # A sample that timed out is not repeated, so it takes nothing from the budget.
             limit = min(elapsed - round_seconds + default_budget(round_seconds), ceiling)
         if trial.enough(out_of_time=elapsed + round_seconds > limit):
             return

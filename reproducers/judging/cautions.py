@@ -28,14 +28,14 @@ def warnings_on(
     samples = [sample for track in tracks for sample in track.samples]
     if (busy := median(sample.busy for sample in samples)) >= BUSY_CORES:
         yield (
-            f"The machine was busy: other processes used about {busy:.1f} cores. That widens "
-            "the intervals, and can hide a change in a script that uses every core. Stop them, or "
-            "choose a quieter machine with `--runner`."
+            f"The machine was busy: other processes used about {busy:.1f} cores. "
+            "That widens the intervals, and can hide a change in a script that uses every core. "
+            "Stop them, or choose a quieter machine with `--runner`."
         )
     if throttled := sum(sample.throttled for sample in samples):
         yield (
-            f"The GPU was throttled during {throttled} of {len(samples)} samples. Check its cooling "
-            "and power limit, or choose another machine with `--runner`."
+            f"The GPU was throttled during {throttled} of {len(samples)} samples. Check its "
+            "cooling and power limit, or choose another machine with `--runner`."
         )
     if idle := next((sample.idle for sample in samples if sample.idle), None):
         yield f"Some of the script's work may not have been measured. {idle[0].upper()}{idle[1:]}"
@@ -144,8 +144,8 @@ def notes_on(question: Question, headline: Key | None) -> Iterator[str]:
     words = plan.reproducer.claim.metrics
     if words and not any(key.kind == "contrast" for key in question.comparisons):
         yield (
-            f"The report sets `{words[1]}` against `{words[0]}`, but the script prints no such pair "
-            "of metrics, so versions are compared. Name the pair with `--compare A B`."
+            f"The report sets `{words[1]}` against `{words[0]}`, but the script prints no such "
+            "pair of metrics, so versions are compared. Name the pair with `--compare A B`."
         )
 
 

@@ -11,62 +11,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from reproducers.judging.units import Quantity
+from reproducers.judging.units import Quantity, word_set
 
-_CLOCKS = {"time", "perf_counter", "monotonic", "process_time", "thread_time", "clock"} | {
-    "default_timer",
-    "timer",
-    "now",
-    "utcnow",
-}
-_TIMERS = {"timeit": 1.0, "repeat": 1.0, "elapsed_time": 1e-3, "get_elapsed_time": 1e-3}
-_GAUGES = {
-    "rss": 1.0,
-    "vms": 1.0,
-    "uss": 1.0,
-    "ru_maxrss": 1024.0,
-    "memory_usage": 2.0**20,
-} | dict.fromkeys(
-    ("get_traced_memory", "memory_allocated", "max_memory_allocated", "used_bytes"), 1.0
+_CLOCKS = word_set(
+    "time perf_counter monotonic process_time thread_time clock default_timer timer now utcnow"
 )
-_KEEPING = set(
-    [
-        "min",
-        "max",
-        "sum",
-        "fsum",
-        "mean",
-        "fmean",
-        "average",
-        "median",
-        "percentile",
-        "quantile",
-        "round",
-        "around",
-        "float",
-        "int",
-        "abs",
-        "sorted",
-        "list",
-        "tuple",
-        "array",
-        "asarray",
-        "str",
-        "repr",
-        "format",
-        "item",
-        "tolist",
-        "values",
-        "get",
-        "pop",
-        "total_seconds",
-        "Series",
-        "reversed",
-        "nanmean",
-        "nanmedian",
-        "amin",
-        "amax",
-    ]
+_TIMERS = {"timeit": 1.0, "repeat": 1.0, "elapsed_time": 1e-3, "get_elapsed_time": 1e-3}
+_GAUGES = {"ru_maxrss": 2.0**10, "memory_usage": 2.0**20} | dict.fromkeys(
+    word_set("rss vms uss get_traced_memory memory_allocated max_memory_allocated used_bytes"), 1.0
+)
+_KEEPING = word_set(
+    "min max sum fsum mean fmean average median percentile quantile round around float int abs "
+    "sorted list tuple array asarray str repr format item tolist values get pop total_seconds "
+    "Series reversed nanmean nanmedian amin amax"
 )
 _ARITHMETIC: dict[type, Callable[[float, float], Any]] = {
     ast.Mult: operator.mul,

@@ -121,11 +121,12 @@ def text_figures(
             label = f"{_head(found[0].label)} {gap.name}".strip()
         elif found:
             label = found[-1].label
-        elif gap and not re.search(r"[^\W\d]", label) and not line[nearby_from:].strip(_EDGES):
+        elif gap and not re.search(r"[^\W\d]", label + line[nearby_from:]):
             label = f"{gap.name} {label}".strip()
         found.append(replace(_printed(label, text, quantity, unit), source=id(gap)))
         label_from = nearby_from
-    if len(found) == 1 and (after := tidy(line[label_from:])):
+    after = tidy(line[label_from:])
+    if len(found) == 1 and after and not re.search(r"\d\.\d", after):
         found[0] = replace(found[0], label=f"{found[0].label} {after}".strip())
     return [figure for figure in found + others if math.isfinite(figure.value)]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from reproducers.judging.intervals import Estimate
 from reproducers.judging.outcome import is_gone
 from reproducers.judging.questions import Key, Question
-from reproducers.result import CPU_TIME, PEAK_GPU_MEMORY, PEAK_MEMORY, SCRIPT_TIME, Finding
+from reproducers.rendering.figures import Change, listed
+from reproducers.result import CPU_TIME, SCRIPT_TIME, Finding
 
 _METRICS_NAMED = 3
 
@@ -17,19 +18,7 @@ def findings_of(question: Question, estimates: Estimates, headline: Key | None) 
     return [*teller.settings(), *teller.versions(), *teller.contrasts(), *teller.memory()]
 
 
-def amount(estimate: Estimate) -> str:
-    """The size of a change, whichever way: `17×`, `2.4×`, `12%`, `at least 40×`."""
-    factor = max(estimate.slowdown, 1 / estimate.slowdown)
-    interval, bound = estimate.interval, ""
-    if interval and (interval[1] is None or interval[0] == 0):
-        factor = interval[0] if estimate.slowdown > 1 else 1 / (interval[1] or 1)
-        bound = "at least "
-    if factor < 1.5:
-        return f"{bound}{100 * (factor - 1):.0f}%"
-    return f"{bound}{factor:,.{0 if factor >= 9.95 else 1}f}×"
-
-
-def spelled(setting: Mapping[str, str]) -> str:
+def _spelled(setting: Mapping[str, str]) -> str:
     return "`" + " ".join(f"{name}={value}" for name, value in setting.items()) + "`"
 
 
@@ -45,10 +34,10 @@ class _Teller:
         return f"`{self.question.tracks[index].subject.version}`"
 
     def change(self, key: Key) -> str:
-        word: str = self.verdicts[key]
-        if self.is_memory(key):
-            word = "larger" if word == "slower" else "smaller"
-        return f"{amount(self.estimates[key])} {word}"
+        """`is 17× slower`, or `uses 2× more memory`."""
+        found, memory = self.estimates[key], self.is_memory(key)
+        words = Change(self.verdicts[key], found.slowdown, found.interval, memory).words
+        return f"{'uses' if memory else 'is'} {words}"
 
     def is_memory(self, key: Key) -> bool:
         kind = self.question.tracks[key.after].kinds.get(key.b)
@@ -86,9 +75,8 @@ class _Teller:
             parts = [f"{self.change(key)} on `{key.b}`" for key in news[:_METRICS_NAMED]]
             if len(news) > _METRICS_NAMED:
                 parts.append(f"differs on {len(news) - _METRICS_NAMED} more")
-            listed = " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
             own = self.headline and self.headline.kind == "version" and self.headline.after == index
-            text = f"Against {self.name(news[0].before)}, {self.name(index)} is {listed}."
+            text = f"Against {self.name(news[0].before)}, {self.name(index)} {listed(parts)}."
             yield Finding(kind="metric" if own else "version", text=text)
 
     def contrasts(self) -> Iterator[Finding]:
@@ -98,7 +86,7 @@ class _Teller:
             return
         deciding = self.headline.after if self.headline else None
         key = next((key for key in keys if key.after == deciding), keys[0])
-        text = f"Within {self.name(key.after)}, `{key.b}` is {self.change(key)} than `{key.a}`."
+        text = f"Within {self.name(key.after)}, `{key.b}` {self.change(key)} than `{key.a}`."
         yield Finding(kind="metric", text=text)
 
     def memory(self) -> Iterator[Finding]:
@@ -111,9 +99,8 @@ class _Teller:
             ):
                 continue
             told.add((key.b, self.verdicts[key]))
-            what = f"P{key.b[1:]}" if key.b in (PEAK_MEMORY, PEAK_GPU_MEMORY) else f"`{key.b}`"
-            where = f"in {self.name(key.after)} than in {self.name(key.before)}"
-            yield Finding(kind="memory", text=f"{what} is {self.change(key)} {where}.")
+            text = f"{self.name(key.after)} {self.change(key)} than {self.name(key.before)}"
+            yield Finding(kind="memory", text=f"{text}, going by `{key.b}`.")
 
     def settings(self) -> Iterator[Finding]:
         settings = [t.subject.setting for t in self.question.tracks if t.subject.setting]
@@ -125,7 +112,7 @@ class _Teller:
         headline, tracks = self.headline, self.question.tracks
         if headline and headline.kind != "setting" and self.verdicts[headline] == "slower":
             row = self.question.row(tracks[headline.after].subject.version, setting)
-            if row is not None and (text := self._on_slowdown(headline, row, spelled(setting))):
+            if row is not None and (text := self._on_slowdown(headline, row, _spelled(setting))):
                 return text
         own = [
             key
@@ -140,9 +127,10 @@ class _Teller:
                 changed,
                 key=lambda k: max(self.estimates[k].slowdown, 1 / self.estimates[k].slowdown),
             )
-            return f"With {spelled(setting)}, {self.name(key.after)} is {self.change(key)} on `{key.b}`."
+            effect = f"{self.name(key.after)} {self.change(key)} on `{key.b}`"
+            return f"With {_spelled(setting)}, {effect}."
         sure = all(self.verdicts[key] == "same" for key in own)
-        return f"{spelled(setting)} makes no {'' if sure else 'clear '}difference."
+        return f"{_spelled(setting)} makes no {'' if sure else 'clear '}difference."
 
     def _on_slowdown(self, headline: Key, row: int, setting: str) -> str | None:
         """What a setting does to the slowdown in the headline."""
@@ -161,7 +149,7 @@ class _Teller:
             slow, fast = f"`{key.b}`", f"`{key.a}`"
         if self.verdicts[key] == "slower":
             verb = "shrinks" if helps and left.slowdown < whole.slowdown**0.9 else "remains"
-            return f"The slowdown {verb} with {setting}: {slow} is then {self.change(key)} than {fast}."
+            return f"The slowdown {verb} with {setting}: {slow} {self.change(key)} than {fast}."
         settled = self.verdicts[key] in ("same", "faster")
         if not settled and not is_gone(whole.slowdown, left.slowdown, left.interval):
             return f"It is unclear whether the slowdown remains with {setting}."

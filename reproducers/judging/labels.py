@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 
 from reproducers.judging import units
@@ -16,39 +16,22 @@ _VERSION = re.compile(
     r"|(?<![\w.])v\d+\.\d+\b"
 )
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?:e[-+]?\d+)?(?![\w.])")
-_COUNTERS = frozenset(
-    [
-        "epoch",
-        "iter",
-        "iteration",
-        "it",
-        "step",
-        "run",
-        "trial",
-        "round",
-        "rep",
-        "repeat",
-        "repetition",
-        "loop",
-        "pass",
-        "attempt",
-        "i",
-        "sample",
-        "try",
-        "call",
-    ]
+_COUNTERS = units.word_set(
+    "epoch iter iteration it step run trial round rep repeat repetition loop pass attempt i "
+    "sample try call"
 )
 
 
-def without_versions(line: str, versions: Iterable[str]) -> str:
+def without_versions(line: str, versions: Iterable[str], measured: Container[int] = ()) -> str:
     """`line` with version strings blanked out, at the same length.
 
     One with three parts shows by its form. One like `2.0` must be among `versions`, and is left
-    alone before a unit, where it is a timing.
+    alone where it is a timing: before a unit, or at one of the positions `measured`.
     """
 
     def blank(match: re.Match[str]) -> str:
-        return match[0] if units.unit_at(match.string, match.end()) else " " * len(match[0])
+        timing = match.start() in measured or units.unit_at(match.string, match.end())
+        return match[0] if timing else " " * len(match[0])
 
     line = _VERSION.sub(blank, line)
     for version in versions:

@@ -130,10 +130,12 @@ def _figures(output: str, script: str, versions: Sequence[str]) -> list[Printed]
             figures = [replace(f, label=tidy(without_versions(f.label, versions))) for f in figures]
         elif len(line) <= _MAX_TEXT:
             spans = templates[index].spans(line) if index in templates else []
-            if not any(start == 0 and gap.held.quantity for start, _, gap in spans):
+            measured = [start for start, _, gap in spans if gap.held.quantity]
+            if 0 not in measured:
                 line = _LOG_PREFIX.sub(lambda prefix: " " * len(prefix[0]), line)
-            line = without_versions(line, versions)
-            figures = text_figures(line, spans, guess=prints.hides_timing)
+            line = without_versions(line, versions, measured)
+            constant = index in templates and not spans and prints.traced
+            figures = [] if constant else text_figures(line, spans, guess=prints.hides_timing)
         if not any(figure.quantity for figure in figures or ()) and len(line) <= _MAX_HEADING:
             heading = tidy(line) or heading
         found += [(heading, figure) for figure in figures or ()]

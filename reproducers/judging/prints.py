@@ -3,11 +3,12 @@
 import ast
 import re
 import string
+import time
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from reproducers.judging.expressions import UNKNOWN, Held, Tracer, called_name
 
@@ -17,6 +18,8 @@ _LOGGERS = {"info", "debug", "warning", "warn", "error", "critical"}
 _PERCENT = re.compile(r"%(?:\(\w+\))?[-+ #0]*\d*(?:\.\d+)?[a-zA-Z%]")
 _MAX_TEMPLATES = 200
 _MAX_OPEN_GAPS = 3
+_MAX_MATCHING_SECONDS = 2.0
+"""A script chooses both the patterns and the lines, so it could make matching take for ever."""
 
 Piece = str | ast.expr
 
@@ -55,8 +58,11 @@ class Prints:
     @property
     def hides_timing(self) -> bool:
         """Whether the script reads a clock, yet no print call could be traced to it."""
-        traced = any(template.measures for template in self.templates)
-        return self.tracer is not None and self.tracer.reads_clock and not traced
+        return self.tracer is not None and self.tracer.reads_clock and not self.traced
+
+    @cached_property
+    def traced(self) -> bool:
+        return any(template.measures for template in self.templates)
 
     def entry(self, key: str) -> Held:
         return self.tracer.entry(key) if self.tracer else UNKNOWN
@@ -64,8 +70,13 @@ class Prints:
     def attribute(self, lines: Sequence[str]) -> dict[int, Template]:
         """The template behind each line, by index, where that can be told."""
         groups: dict[tuple[Template, ...], list[int]] = defaultdict(list)
+        deadline = time.thread_time() + _MAX_MATCHING_SECONDS
         for index, line in enumerate(lines):
-            fitting = [t for t in self.templates if t.pattern.fullmatch(line)]
+            fitting = [
+                t
+                for t in self.templates
+                if time.thread_time() < deadline and t.pattern.fullmatch(line)
+            ]
             most = max((t.weight for t in fitting), default=0)
             groups[tuple(t for t in fitting if t.weight == most)].append(index)
         found: dict[int, Template] = {}
@@ -181,12 +192,28 @@ def _formatted(text: str, call: ast.Call) -> list[Piece]:
 
 
 def _lines(pieces: list[Piece]) -> list[list[Piece]]:
+    """`pieces` cut at line ends, with neighbouring texts joined."""
     lines: list[list[Piece]] = [[]]
     for piece in pieces:
-        first, *rest = piece.split("\n") if isinstance(piece, str) else [piece]
+        if not isinstance(piece, str):
+            lines[-1].append(piece)
+            continue
+        if lines[-1] and isinstance(earlier := lines[-1][-1], str):
+            lines[-1].pop()
+            piece = earlier + piece
+        first, *rest = piece.split("\n")
         lines[-1].append(first)
         lines += [[part] for part in rest]
     return lines
+
+
+def _literal(text: str) -> str:
+    """A pattern for `text`, in a line that was stripped and whose values may be padded."""
+    space = r"(?:\s++|^|$)"
+    if not text.strip():
+        return space if text else ""
+    before, after = (space if end.isspace() else r"\s*+" for end in (text[0], text[-1]))
+    return before + r"\s++".join(map(re.escape, text.split())) + after
 
 
 def _template(pieces: list[Piece], tracer: Tracer, repeats: bool, logged: bool) -> Template | None:
@@ -194,20 +221,18 @@ def _template(pieces: list[Piece], tracer: Tracer, repeats: bool, logged: bool) 
     open_gaps = int(logged)
     for piece in pieces:
         if isinstance(piece, str):
-            words = piece.split()
-            weight += len("".join(words))
-            spaced = r"\s+".join(map(re.escape, words))
-            parts.append(rf"\s*+{spaced}\s*+" if words else r"(?:\s++|$|^)" if piece else "")
+            weight += len("".join(piece.split()))
+            parts.append(_literal(piece))
             continue
         gap = Gap(tracer.holds(piece), _name(piece))
         gaps.append(gap)
         if gap.held.quantity:
-            parts.append(rf"\s*+(\d++:\d\d:\d\d(?:\.\d+)?|-?{NUMBER}|\[[^\]]*+\])")
+            parts.append(rf"\s*+((?>\d+:\d\d:\d\d(?:\.\d+)?|-?{NUMBER}|\[[^\]]*\]))")
         else:
             # Each gap that may span words multiplies the ways in which a match can be tried.
             open_gaps += 1
             parts.append("(.+?)" if open_gaps <= _MAX_OPEN_GAPS else r"\s*+([\w.+-]++)")
-    if not gaps:
+    if not gaps and not any(map(str.isdigit, "".join(map(str, pieces)))):
         return None
     prefix = "(?:.*?[\\s:])??" if logged else ""
     # Against `print(anything)`, a line that spaces out several values is the surer match.
@@ -229,7 +254,11 @@ def _name(node: ast.expr) -> str:
             return name
         case ast.Call(func=ast.Name(id="round" | "float" | "int"), args=[inner, *_]):
             return _name(inner)
-        case ast.BinOp(left=inner, op=ast.Mult() | ast.Div(), right=ast.Constant()):
+        case ast.BinOp(
+            left=inner,
+            op=ast.Mult() | ast.Div(),
+            right=ast.Constant() | ast.BinOp(left=ast.Constant()),
+        ):
             return _name(inner)
         case ast.Call() | ast.Subscript():
             return ast.unparse(node).removesuffix("()")

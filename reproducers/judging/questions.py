@@ -123,7 +123,7 @@ class Question:
         return claim.metrics if found else None
 
     def _contrasts(self, index: int, words: tuple[str, str]) -> list[tuple[str, str]]:
-        """Pairs of one subject's metrics that `words` name, matched up by the rest of their names."""
+        """Pairs of a subject's metrics that `words` name, matched by the rest of their names."""
         kinds = self.tracks[index].kinds
         fast, slow = (matching(word, kinds) for word in words)
         fast, slow = (

@@ -54,22 +54,23 @@ _PLAIN_UNIT = re.compile(rf"\s*({_WORD}){_END}(?:\(s\))?(\s?/\s?{_WORD})?")
 _RATE_LABEL = re.compile(rf"({_WORD}){_PER}({_TIME}){_END}", re.I)
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-TIME_WORDS = _words(
+_TIME_WORDS = word_set(
     "time times timing took takes taken elapsed duration latency runtime walltime cost spent dt "
     "overhead delay p50 p75 p90 p95 p99 p999 tp50 tp90 tp99"
 )
-_RATE_WORDS = _words("throughput speed bandwidth")
-_MEMORY_WORDS = _words("memory mem rss maxrss vms uss pss vram ram heap")
-_NO_MEASURE = _words(
+_RATE_WORDS = word_set("throughput speed bandwidth")
+_MEMORY_WORDS = word_set("memory mem rss maxrss vms uss pss vram ram heap")
+_NO_MEASURE = word_set(
     "loss acc accuracy error err checksum hash shape version seed count score perplexity ppl "
     "lr ratio speedup slowdown factor pid norm result output value mse rmse auc f1 diff len "
-    "length dim dims n num number size id rank threads workers cores loops runs iterations"
+    "length dim dims n num number size id rank threads workers cores loops runs iterations "
+    "steps"
 )
-_NEVER = _words(
+_NEVER = word_set(
     "std stdev stddev deviation variance sd stderr eta remaining timeout sleep sleeping "
     "timestamp limit available free"
 )
@@ -119,21 +120,22 @@ def unit_in(label: str) -> Quantity | None:
 
 def named_in(label: str) -> Quantity | None:
     """The quantity that a label names without a unit: `latency`, `throughput`, `rss`."""
-    for word in reversed(words_of(label)):
+    for word in reversed(words_of(re.sub(r"(?:\bper[ _]|_per_|/)\w+", "", label))):
         if word in _NO_MEASURE and word != "size":
             return None
         if word in _RATE_WORDS:
             return Quantity("rate")
         if word in _MEMORY_WORDS:
             return Quantity("memory")
-        if word in TIME_WORDS:
+        if word in _TIME_WORDS:
             return Quantity("time")
     return None
 
 
 def is_no_measure(label: str) -> bool:
     """Whether the label ends by naming something that is no timing: a loss, a shape, a count."""
-    return bool(_NO_MEASURE.intersection(words_of(label)[-1:]))
+    words = words_of(label)
+    return bool(_NO_MEASURE.intersection(words[-1:])) and words[-2:-1] != ["per"]
 
 
 def is_never_judged(label: str) -> bool:

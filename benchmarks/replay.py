@@ -1,0 +1,221 @@
+"""Replay recorded and synthetic noise through the stopping rule, beside the peers' rules.
+
+    python -m benchmarks.replay [--runs N]
+
+Each run reads consecutive timings from its own starting point in a trace, wrapping round at the
+end. A slowdown is made by multiplying one version's timings. Nothing here depends on wall time.
+"""
+
+import argparse
+import csv
+import itertools
+import math
+import random
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, median, variance
+
+from scipy.special import stdtr
+
+from reproducers.judging.intervals import Series
+from reproducers.judging.stopping import Comparison, Referee, default_budget
+from reproducers.plan import DEFAULT_THRESHOLD_PERCENT
+
+HERE = Path(__file__).parent
+THRESHOLD = DEFAULT_THRESHOLD_PERCENT / 100
+SYNTHETIC_LENGTH = 50_000
+
+
+@dataclass(frozen=True)
+class Trace:
+    timings: Sequence[float]
+    process_seconds: float
+
+    def stream(self, start: int) -> Iterator[float]:
+        return (self.timings[i % len(self.timings)] for i in itertools.count(start))
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdicts: Sequence[str]
+    """One for each version and metric, against the baseline."""
+    processes: int
+
+    @property
+    def alarm(self) -> bool:
+        return "slower" in self.verdicts or "faster" in self.verdicts
+
+
+Streams = Sequence[Iterator[float]]
+Rule = Callable[[Streams, Sequence[float], float, random.Random], Decision]
+
+
+def recorded(name: str) -> Trace:
+    with (HERE / name).open() as file:
+        rows = [(float(row["elapsed_s"]), float(row["sample_s"])) for row in csv.DictReader(file)]
+    return Trace([timing for _, timing in rows], rows[-1][0] / len(rows))
+
+
+def heavy_tailed() -> Trace:
+    """A 3% jitter, and on top a delay with a Pareto tail, whose variance is infinite."""
+    draw = random.Random(1)
+    timings = [
+        draw.lognormvariate(0, 0.03) + 0.1 * (draw.paretovariate(1.5) - 1)
+        for _ in range(SYNTHETIC_LENGTH)
+    ]
+    return Trace(timings, 0.35)
+
+
+def two_humped(slow_share: float) -> Trace:
+    """Each process lands in one of two narrow humps, 1.5× apart."""
+    draw = random.Random(2)
+    timings = [
+        draw.lognormvariate(0, 0.01) * (1.5 if draw.random() < slow_share else 1)
+        for _ in range(SYNTHETIC_LENGTH)
+    ]
+    return Trace(timings, 0.35)
+
+
+def reprobot(
+    streams: Streams, factors: Sequence[float], process_seconds: float, draw: random.Random
+) -> Decision:
+    """The product's rule, with its default budget. Each stream is one metric."""
+    values: list[list[list[float]]] = [[[] for _ in streams] for _ in factors]
+    comparisons = [
+        Comparison((version, metric), "deciding", Series(values[0][metric]), Series(series))
+        for version in range(1, len(factors))
+        for metric, series in enumerate(values[version])
+    ]
+    round_seconds = process_seconds * len(factors)
+    budget, referee, rounds = default_budget(round_seconds), Referee(THRESHOLD), 0
+    while True:
+        for version in draw.sample(range(len(factors)), len(factors)):
+            for series, stream in zip(values[version], streams, strict=True):
+                series.append(factors[version] * next(stream))
+        rounds += 1
+        late = (rounds + 1) * round_seconds > budget
+        if referee.enough(rounds, lambda: comparisons, out_of_time=late):
+            return Decision([referee.verdict(c.key) for c in comparisons], rounds * len(factors))
+
+
+def in_blocks(block: int, rounds: int, differ: Callable[[list[float], list[float]], bool]) -> Rule:
+    """A peer's rule: `block` processes of each version in turn, then a test of each pair."""
+
+    def rule(streams: Streams, factors: Sequence[float], *_: object) -> Decision:
+        verdicts = []
+        for stream in streams:
+            values: list[list[float]] = [[] for _ in factors]
+            for turn in range(rounds):
+                for version in sorted(range(len(factors)), reverse=turn % 2 == 1):
+                    values[version] += [factors[version] * next(stream) for _ in range(block)]
+            for other in values[1:]:
+                way = "slower" if median(other) > median(values[0]) else "faster"
+                verdicts.append(way if differ(values[0], other) else "same")
+        return Decision(verdicts, block * rounds * len(factors))
+
+    return rule
+
+
+def past_cut_off(a: list[float], b: list[float]) -> bool:
+    return max(a[0] / b[0], b[0] / a[0]) > 1 + THRESHOLD
+
+
+def t_test(a: list[float], b: list[float]) -> bool:
+    score = (fmean(a) - fmean(b)) / math.sqrt((variance(a) + variance(b)) / len(a))
+    return bool(2 * stdtr(2 * len(a) - 2, -abs(score)) < 0.05)
+
+
+def rank_test(a: list[float], b: list[float]) -> bool:
+    """Mann-Whitney at p < 0.002, which for ten against ten is U ≤ 10, and a factor of 1.1."""
+    wins = sum(x > y for x in a for y in b)
+    factor = median(b) / median(a)
+    return min(wins, len(a) * len(b) - wins) <= 10 and max(factor, 1 / factor) > 1.1
+
+
+RULES: dict[str, Rule] = {
+    "reprobot": reprobot,
+    "one run each": in_blocks(1, 1, past_cut_off),
+    "pyperf's rule": in_blocks(20, 1, t_test),
+    "asv's rule": in_blocks(5, 2, rank_test),
+}
+
+
+def replay(
+    rule: Rule, trace: Trace, factors: Sequence[float], runs: int, metrics: int = 1
+) -> list[Decision]:
+    """Metrics read far-apart parts of the trace: independent ones are the hardest case."""
+    draw, length = random.Random(0), len(trace.timings)
+    starts = (run * length // runs for run in range(runs))
+    return [
+        rule(
+            [trace.stream(start + metric * length // metrics) for metric in range(metrics)],
+            factors,
+            trace.process_seconds,
+            draw,
+        )
+        for start in starts
+    ]
+
+
+def row(rule: Rule, trace: Trace, runs: int) -> dict[str, float]:
+    def found(decisions: list[Decision]) -> float:
+        return fmean("slower" in decision.verdicts for decision in decisions)
+
+    def processes(decisions: list[Decision]) -> float:
+        return median(decision.processes for decision in decisions)
+
+    none, tenth, double = (replay(rule, trace, (1, factor), runs) for factor in (1, 1.1, 2))
+    wide = replay(rule, trace, (1,) * 5, runs, metrics=5)
+    return {
+        "false alarms": fmean(decision.alarm for decision in none),
+        "with 5 × 5": fmean(decision.alarm for decision in wide),
+        "says same": fmean(decision.verdicts == ["same"] for decision in none),
+        "finds 10%": found(tenth),
+        "finds 2×": found(double),
+        "processes, none": processes(none),
+        "processes, 10%": processes(tenth),
+        "processes, 2×": processes(double),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Replay noise through the stopping rule.")
+    parser.add_argument("--runs", type=int, default=1500, help="for each figure")
+    runs = parser.parse_args().runs
+    traces = {
+        "noise-trace.csv": recorded("noise-trace.csv"),
+        "busy-trace.csv": recorded("busy-trace.csv"),
+        "heavy-tailed": heavy_tailed(),
+        "two humps, 50% slow": two_humped(0.5),
+        "two humps, 15% slow": two_humped(0.15),
+    }
+    ours = {}
+    for noise, trace in traces.items():
+        for name, rule in RULES.items():
+            figures = row(rule, trace, runs)
+            if not ours:
+                print(f"| Noise | Rule | {' | '.join(figures)} |\n|---|---|{'--:|' * len(figures)}")
+            ours.setdefault(noise, figures)
+            cells = (f"{v:g}" if k.startswith("proc") else f"{v:.1%}" for k, v in figures.items())
+            print(f"| {noise} | {name} | {' | '.join(cells)} |", flush=True)
+    shared = ours["noise-trace.csv"]
+    worst = max(figures[k] for figures in ours.values() for k in ("false alarms", "with 5 × 5"))
+    targets = {
+        f"False alarms: {worst:.2%} at worst, target at most 1%": worst <= 0.01,
+        f"A 10% slowdown is found {shared['finds 10%']:.1%} of the time, target at least 95%": (
+            shared["finds 10%"] >= 0.95
+        ),
+        f"A 2× one takes a median of {shared['processes, 2×']:g} processes, target at most 8": (
+            shared["processes, 2×"] <= 8
+        ),
+    }
+    print()
+    for text, met in targets.items():
+        print(f"{text}: {'met' if met else 'missed'}")
+    sys.exit(not all(targets.values()))
+
+
+if __name__ == "__main__":
+    main()
