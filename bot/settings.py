@@ -60,6 +60,7 @@ class Settings(BaseSettings):
     runner_token: SecretStr | None = None
     shadow: bool = False
     link_hosts: Words = ()
+    writes_per_minute: float = Field(default=60, gt=0)
 
     github_api_url: Address = Field(default=DEFAULT_API_URL, validation_alias="GITHUB_API_URL")
     github_token: SecretStr | None = Field(default=None, validation_alias="GITHUB_TOKEN")
@@ -121,6 +122,10 @@ class Settings(BaseSettings):
 
 def reveal(secret: SecretStr | None) -> str | None:
     return (secret.get_secret_value().strip() or None) if secret else None
+
+
+def authority(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def variable_of(field: str) -> str:

@@ -9,7 +9,8 @@ from bot.store.tables import clocks
 
 
 def last(connection: Connection, name: str) -> float | None:
-    return connection.scalar(select(clocks.c.at).where(clocks.c.name == name))
+    found: float | None = connection.scalar(select(clocks.c.at).where(clocks.c.name == name))
+    return found
 
 
 def strike(connection: Connection, name: str, *, every: float = 0) -> bool:

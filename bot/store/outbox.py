@@ -50,7 +50,15 @@ def put_outcome_label(connection: Connection, issue: int, label: str | None) -> 
 
 def body_of(connection: Connection, key: str) -> str | None:
     """The text of the comment `key`, if it is wanted."""
-    return connection.scalar(select(outbox.c.body).where(outbox.c.key == key, outbox.c.wanted))
+    found: str | None = connection.scalar(
+        select(outbox.c.body).where(outbox.c.key == key, outbox.c.wanted)
+    )
+    return found
+
+
+def why_undeliverable(connection: Connection, key: str) -> str | None:
+    found: str | None = connection.scalar(select(outbox.c.undeliverable).where(outbox.c.key == key))
+    return found
 
 
 def _put(connection: Connection, key: str, kind: str, issue: int, body: str, **more: Any) -> None:

@@ -1,0 +1,65 @@
+"""`reprobot serve`."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from typing import Annotated
+
+import typer
+
+_REPROBOT = (sys.executable, "-P", "-m", "bot")
+_WEB = (
+    *(sys.executable, "-P", "-m", "gunicorn"),
+    *("--config", "python:bot.web.gunicorn_config", "bot.web.app:create_app()"),
+)
+_DRAIN_SECONDS = 28.0
+
+
+def serve(
+    with_runner: Annotated[
+        bool, typer.Option("--with-runner", help="Also start a runner on this machine.")
+    ] = False,
+) -> None:
+    """Run the web server and a worker together, and stop both when either ends."""
+    from bot.settings import Settings, authority, load_settings, reveal, variable_of
+    from bot.store.database import open_database
+    from bot.store.tokens import new_secret
+    from bot.worker import github_for
+
+    settings = load_settings()
+    settings.check_for_service()
+    github_for(settings)
+    open_database(settings, migrate=True).close()
+    own = dict(os.environ)
+    programs = [(_WEB, own), ((*_REPROBOT, "worker"), own)]
+    if with_runner:
+        own["REPROBOT_RUNNER_TOKEN"] = token = reveal(settings.runner_token) or new_secret()
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+        # A runner gets none of the bot's variables, and so no GitHub or database credential.
+        withheld = {variable_of(field) for field in Settings.model_fields}
+        variables = {name: value for name, value in own.items() if name.upper() not in withheld}
+        variables["REPROBOT_URL"] = f"http://{authority(host, settings.port)}"
+        variables["REPROBOT_RUNNER_TOKEN"] = token
+        programs.append(((*_REPROBOT, "runner"), variables))
+    raise typer.Exit(_supervise(programs))
+
+
+def _supervise(programs: list[tuple[tuple[str, ...], dict[str, str]]]) -> int:
+    signals: list[int] = []
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda received, _: signals.append(received))
+    children = [subprocess.Popen(argv, env=variables) for argv, variables in programs]
+    while not signals and all(child.poll() is None for child in children):
+        time.sleep(0.1)
+    failure = 0 if signals else max(abs(child.returncode or 0) for child in children) or 1
+    deadline = time.monotonic() + _DRAIN_SECONDS
+    # The runner goes first, while there is still a server to hand its run back to.
+    for child in reversed(children):
+        child.terminate()
+        try:
+            child.wait(max(0.0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            child.kill()
+    return failure

@@ -1,0 +1,139 @@
+"""An approval covers what the maintainer can have seen, and nothing that came after.
+
+The bot keeps hashes of what it last showed or ran. Where an outsider has changed any of it since,
+it shows the plan again. Where it has shown nothing yet, the maintainer read the issue itself, and
+an outsider's change counts as unseen if it came shortly before the approval.
+"""
+
+import hashlib
+
+from bot.github.model import Comment
+from bot.handlers.case import Case, digest
+from bot.handlers.drafting import Draft, Thread, thread_of
+from bot.store.issues import Seen
+from reproducers.plan import Plan
+from reproducers.reproducer import Reproducer
+
+READING_SECONDS = 300.0
+"""How long before an approval the maintainer is taken to have read the issue."""
+_UNSEEN = Seen(code="", body="", rest="")
+
+
+def doubt(case: Case, draft: Draft) -> str | None:
+    """Why this approval cannot be taken to cover `draft`, if it cannot."""
+    memory = case.memory
+    if memory.held_at is not None and case.received_at <= memory.held_at:
+        return "This approval was given before the changed plan was shown."
+    for name, pin in _pins(draft).items():
+        if memory.pins.get(name, pin) != pin:
+            what = (
+                f"`{name}` has new commits"
+                if name in draft.plan.heads
+                else "A linked file has changed"
+            )
+            return f"{what} since it was last shown or run."
+    # Dropping a replacement brings back a script that may have changed while it was hidden.
+    scripts = [s for s in {memory.script, draft.script} if digest(s) in memory.reports]
+    if any(_changed_by_outsider(case, draft.thread, script) for script in scripts):
+        return "The report has changed since it was last shown or run."
+    if digest(draft.script) not in memory.reports and _changed_lately(case, draft):
+        return "The report changed just before this approval, so it may not be what was read."
+    return None
+
+
+def pin(case: Case, draft: Draft) -> None:
+    """Record `draft` as shown or run."""
+    seen = {digest(draft.script): _seen(case, draft.thread, draft.script)}
+    case.remember(reports=case.memory.reports | seen, pins=case.memory.pins | _pins(draft))
+
+
+def is_pinned(case: Case) -> bool:
+    """Whether the bot has shown or run the issue's current reproducer in some form."""
+    return digest(case.memory.script) in case.memory.reports
+
+
+def differs(case: Case, thread: Thread) -> bool:
+    """Whether the pinned current reproducer is no longer what `thread` gives."""
+    script = case.memory.script
+    return case.memory.reports[digest(script)].code != _code(thread, script)
+
+
+def unpin(case: Case) -> None:
+    """Let no earlier showing count, so that the next approval is answered with the plan.
+
+    GitHub tells nobody of an edit, so the bot's editing its own comment shows nothing.
+    """
+    case.remember(reports=dict.fromkeys(case.memory.reports, _UNSEEN))
+
+
+def accept_edit(case: Case, previous_body: str) -> None:
+    """A maintainer has edited the body. Where the one before was seen, so is this one."""
+    before, after = digest(previous_body), digest(case.issue.body)
+    reports = {
+        script: seen.model_copy(update={"body": after}) if seen.body == before else seen
+        for script, seen in case.memory.reports.items()
+    }
+    case.remember(reports=reports)
+
+
+def _changed_by_outsider(case: Case, thread: Thread, script: str | None) -> bool:
+    before, now = case.memory.reports[digest(script)], _seen(case, thread, script)
+    same_text = (before.body, before.rest) == (now.body, now.rest)
+    return before.code != now.code and not same_text and not case.may_run(case.issue.user)
+
+
+def _changed_lately(case: Case, draft: Draft) -> bool:
+    memory, thread = case.memory, draft.thread
+    since = case.received_at - READING_SECONDS
+    # A body that no delivery has announced is an edit whose delivery is still on its way.
+    edited = memory.body not in (None, digest(case.issue.body)) or (memory.edited_at or 0) > since
+    late = [reply for reply in _by_outsiders(case, thread) if reply.updated_at.timestamp() > since]
+    if edited and _runs_reporters_text(draft):
+        return not case.may_run(case.issue.user)
+    if not late:
+        return False
+    earlier = thread_of(case, thread.project, [r for r in thread.replies if r not in late])
+    return _code(earlier, draft.script) != _code(thread, draft.script)
+
+
+def _runs_reporters_text(draft: Draft) -> bool:
+    """Whether anything that the report says has a part in what runs."""
+    if draft.script is None:
+        return True
+    blank = Thread(draft.thread.project, [], Reproducer())
+    return _code(blank, draft.script) != _code(draft.thread, draft.script)
+
+
+def _by_outsiders(case: Case, thread: Thread) -> list[Comment]:
+    return [reply for reply in thread.replies if not case.may_run(reply.user)]
+
+
+def _seen(case: Case, thread: Thread, script: str | None) -> Seen:
+    others = (reply.body for reply in _by_outsiders(case, thread))
+    return Seen(
+        code=_code(thread, script),
+        body=digest(case.issue.body),
+        rest=digest(case.issue.title, *others),
+    )
+
+
+def _code(thread: Thread, script: str | None) -> str:
+    return Plan(project=thread.project, reproducer=thread.reproducer(script)).fingerprint()
+
+
+def _pins(draft: Draft) -> dict[str, str]:
+    """What others than maintainers can change without touching the issue."""
+    pins = {
+        version: head
+        for version, head in draft.plan.heads.items()
+        if version.startswith(("pr/", "git:pull/", "git:refs/pull/"))
+    }
+    if draft.fetched:
+        each = {
+            digest(file.url, file.path): hashlib.sha256(file.content).hexdigest()
+            for file in draft.fetched.values()
+        }
+        # The whole is pinned too, for a file that joins or leaves an archive or a gist.
+        whole = digest(*sorted(f"{name} {content}" for name, content in each.items()))
+        pins |= each | {digest(*draft.plan.reproducer.links): whole}
+    return pins

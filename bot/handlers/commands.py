@@ -1,0 +1,136 @@
+"""Commands in comments."""
+
+import time
+from collections import Counter
+
+from sqlalchemy import Connection
+
+from bot import lifecycle
+from bot.github.events import CommentEvent
+from bot.github.markers import is_marked
+from bot.handlers import approval, starting
+from bot.handlers.case import Case
+from bot.handlers.drafting import draft, in_force, read_thread
+from bot.store import outbox, runs
+from bot.store.issues import Moment
+from reproducers.commands import HELP, Command, command_lines, option_words, parse_command
+from reproducers.options import Options
+from reproducers.planning import links_to_fetch
+from reproducers.rendering import render_plan, render_reply
+from reproducers.rendering.quoting import shell
+from reproducers.values import UserError
+
+MAX_COMMANDS = 5
+
+
+def handle(case: Case) -> None:
+    event = case.event
+    if not isinstance(event, CommentEvent) or not (lines := added_lines(event)):
+        return
+    if not case.may_run(event.sender):
+        _refuse(case)
+        return
+    comment = event.comment
+    edit = (comment.updated_at, event.previous_body) if event.action == "edited" else ()
+    request = case.key("command", comment.id, *edit)
+    if not case.is_new(request):
+        return
+    if len(lines) > MAX_COMMANDS:
+        message = f"A comment may hold {MAX_COMMANDS} commands, so none ran. Split them up."
+        case.comment(request, render_reply(message))
+        return
+    for index, line in enumerate(lines):
+        key = f"{request}-{index}"
+        try:
+            _obey(case, event, parse_command(line, comment.body), key)
+        except UserError as error:
+            case.comment(key, render_reply(str(error)))
+
+
+def added_lines(event: CommentEvent) -> list[str]:
+    if event.sender.is_bot or is_marked(event.comment.body) or event.action == "deleted":
+        return []
+    lines = Counter(command_lines(event.comment.body))
+    if event.action == "edited":
+        if event.previous_body is None:
+            return []
+        lines -= Counter(command_lines(event.previous_body))
+    return list(lines)
+
+
+def _refuse(case: Case) -> None:
+    """Once on an issue, so that nobody can make the bot fill a thread."""
+    key = case.key("refusal")
+    if case.is_new(key):
+        message = (
+            f"Only people with {case.rules.min_role} rights or more can give me commands, because "
+            "a run executes the report's script. Ask a maintainer to comment `/reproduce`."
+        )
+        case.comment(key, render_reply(message))
+
+
+def _obey(case: Case, event: CommentEvent, command: Command, key: str) -> None:
+    comment = event.comment
+    # An edited comment's id says nothing of when the edit was made.
+    moment = (comment.updated_at.timestamp(), comment.id if event.action == "created" else 2**62)
+    if command.verb == "help":
+        case.comment(key, HELP)
+    elif command.verb == "cancel":
+        _cancel(case, moment, key)
+    elif command.verb != "plan" and moment < case.memory.cancelled:
+        raise UserError("This command was cancelled before it could start.")
+    else:
+        _plan_or_run(case, event, command, key, moment)
+    case.then(lambda connection, issue: outbox.put_reaction(connection, issue, comment.id, "eyes"))
+
+
+def _plan_or_run(case: Case, event: CommentEvent, command: Command, key: str, at: Moment) -> None:
+    thread = read_thread(case, before=event.comment.id if event.action == "created" else None)
+    try:
+        drafted = draft(case, thread, command)
+    except UserError as error:
+        script, options = in_force(case, command)
+        reproducer = thread.reproducer(script)
+        if (
+            script
+            or links_to_fetch(reproducer, options)
+            or (reproducer.script and not reproducer.problem)
+        ):
+            raise
+        # The reporter can mend this, and the comment then turns into the plan.
+        case.wait_with(key, render_reply(str(error)))
+        return
+    if command.verb == "plan":
+        if approval.doubt(case, drafted):
+            case.remember(held_at=time.time())
+        starting.adopt(case, drafted)
+        case.comment(key, render_plan(drafted.plan))
+    elif starting.approve(case, drafted, key, _to_repeat(command)):
+        case.remember(started=max(at, case.memory.started))
+
+
+def _to_repeat(command: Command) -> str:
+    """The command again, less what now carries over."""
+    carried = command.options.then(Options()).model_dump(exclude_defaults=True)
+    once = Options.model_validate(command.options.model_dump(exclude={*carried, "reset"}))
+    return f"/{command.verb} {shell([*command.versions, *option_words(once)])}".strip()
+
+
+def _cancel(case: Case, moment: Moment, key: str) -> None:
+    if moment < case.memory.started:
+        raise UserError(
+            "This cancellation reached me after a later command, so nothing was cancelled. "
+            "To stop the runs, give it again."
+        )
+    case.remember(cancelled=max(moment, case.memory.cancelled))
+
+    def cancel(connection: Connection, issue: int) -> None:
+        message = f"This run was cancelled by `{case.event.sender.login}`."
+        active = runs.active(connection, issue=issue)
+        if not [
+            run for run in active if lifecycle.end_run(connection, run.id, "cancelled", message)
+        ]:
+            reply = render_reply("This issue has no queued or running run to cancel.")
+            outbox.put_comment(connection, key, issue, reply)
+
+    case.then(cancel)

@@ -1,0 +1,158 @@
+"""Taking deliveries from the inbox to the handlers. One that cannot be handled blocks no other."""
+
+import json
+import logging
+import time
+
+from sqlalchemy import Connection
+
+from bot import handlers, logs
+from bot.github.client import GitHub
+from bot.github.errors import NotFound, Unavailable
+from bot.github.events import CommentEvent, Event, MalformedEvent, RepositoryEvent, parse_event
+from bot.handlers.case import Case
+from bot.handlers.commands import added_lines
+from bot.settings import Settings, covers
+from bot.store import inbox, issues
+from bot.store.database import Database
+from bot.store.inbox import Delivery
+from reproducers.rendering import render_reply
+
+log = logging.getLogger(__name__)
+
+MAX_FAILURES = 8
+_PATIENCE = 24 * 3600.0
+"""For how long a delivery waits out GitHub's own faults."""
+
+
+class Intake:
+    """Safe to share between threads."""
+
+    def __init__(self, database: Database, github: GitHub, settings: Settings) -> None:
+        self._database = database
+        self._github = github
+        self._settings = settings
+        self._held: set[int] = set()
+
+    def handle_next(self) -> bool:
+        """False when nothing is due."""
+        with self._database.read() as connection:
+            due = inbox.next_due(connection)
+        if due is None:
+            return False
+        with self._database.write() as connection:
+            delivery = inbox.take(connection, due, self._settings.lease_seconds)
+        if delivery is not None:
+            self._held.add(delivery.id)
+            try:
+                with logs.about(delivery=delivery.guid):
+                    self._attempt(delivery)
+            finally:
+                self._held.discard(delivery.id)
+        return True
+
+    def keep_holds(self) -> None:
+        """Keep other workers off the deliveries in hand, however long their links take."""
+        if held := list(self._held):
+            with self._database.write() as connection:
+                inbox.keep(connection, held, self._settings.lease_seconds)
+
+    def _attempt(self, delivery: Delivery) -> None:
+        if delivery.failures >= MAX_FAILURES:
+            self._give_up(delivery, "Workers died while they handled it.")
+            return
+        age = time.time() - delivery.received_at
+        try:
+            self._handle(delivery)
+        except issues.Conflict:
+            self._defer(delivery, 0)
+        except (MalformedEvent, NotFound) as error:
+            self._give_up(delivery, str(error))
+        except Unavailable as error:
+            log.warning("GitHub is unavailable", extra={"error": str(error)})
+            if age > _PATIENCE:
+                self._give_up(delivery, str(error))
+            else:
+                self._defer(delivery, max(error.retry_after, min(age / 10, 300)))
+        except Exception as error:
+            log.exception("delivery failed")
+            if delivery.failures + 1 < MAX_FAILURES:
+                pause = self._settings.lease_seconds / 30 * 2**delivery.failures
+                self._defer(delivery, pause, failed=True)
+            else:
+                self._give_up(delivery, f"{type(error).__name__}: {error}")
+                self._apologise(delivery)
+
+    def _handle(self, delivery: Delivery) -> None:
+        event = parse_event(delivery.kind, json.loads(delivery.payload))
+        listed = self._listed_as(event) if event else None
+        case = self._case(event, listed, delivery) if event and listed else None
+        if case:
+            handlers.handle(case)
+        with self._database.write() as connection:
+            if event:
+                self._note(connection, event, listed)
+            if case:
+                case.commit(connection)
+            inbox.finish(connection, delivery.id)
+        if event:
+            level = logging.INFO if listed else logging.WARNING
+            message = "delivery handled" if listed else "repository not served"
+            facts = {
+                "event": f"{delivery.kind}.{event.action}",
+                "repository": event.repository.full_name,
+            }
+            log.log(level, message, extra=facts)
+
+    def _listed_as(self, event: Event) -> str | None:
+        """The name by which the settings admit the repository. A rename does not shut it out."""
+        name, patterns = event.repository.full_name, self._settings.repositories
+        if covers(patterns, name):
+            return name
+        with self._database.read() as connection:
+            former = issues.listed_as(connection, event.repository.id)
+        former = former or (event.previous_name if isinstance(event, RepositoryEvent) else None)
+        same_owner = former and covers([f"{former.lower().partition('/')[0]}/*"], name)
+        return former if former and same_owner and covers(patterns, former) else None
+
+    def _case(self, event: Event, listed: str, delivery: Delivery) -> Case | None:
+        if isinstance(event, RepositoryEvent) or event.issue.is_pull_request:
+            return None
+        client = self._github.repository(event.repository.full_name, event.installation)
+        return Case(self._settings, self._database, client, event, listed, delivery.received_at)
+
+    @staticmethod
+    def _note(connection: Connection, event: Event, listed: str | None) -> None:
+        # One that is no longer served still has pages, which must go when it turns private.
+        if listed := listed or issues.listed_as(connection, event.repository.id):
+            repository = event.repository
+            if isinstance(event, RepositoryEvent) and event.action == "deleted":
+                repository = repository.model_copy(update={"private": True})
+            publicized = event.action == "publicized"
+            issues.note_repository(
+                connection, repository, listed, event.installation, publicized=publicized
+            )
+
+    def _defer(self, delivery: Delivery, seconds: float, *, failed: bool = False) -> None:
+        with self._database.write() as connection:
+            inbox.defer(connection, delivery.id, seconds, failed=failed)
+
+    def _give_up(self, delivery: Delivery, reason: str) -> None:
+        log.error("delivery given up", extra={"error": reason})
+        with self._database.write() as connection:
+            inbox.finish(connection, delivery.id, reason)
+
+    def _apologise(self, delivery: Delivery) -> None:
+        """Say that a command was given up, in one comment an issue."""
+        event = parse_event(delivery.kind, json.loads(delivery.payload))
+        listed = self._listed_as(event) if event else None
+        case = self._case(event, listed, delivery) if event and listed else None
+        if case and isinstance(event, CommentEvent) and added_lines(event):
+            message = (
+                "A fault in the bot kept it from handling a command here. Its owner will find the "
+                f"cause in the log, under delivery `{delivery.guid}`."
+            )
+            case.comment(case.key("apology"), render_reply(message), transient=True)
+            with self._database.write() as connection:
+                self._note(connection, event, listed)
+                case.commit(connection)

@@ -1,0 +1,99 @@
+"""Webhook deliveries, from the moment they are accepted until they are dealt with."""
+
+import time
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, case, exists, select, update
+
+from bot.store.database import storable, upsert
+from bot.store.tables import deliveries
+
+_ORDER_SECONDS = 120.0
+"""How long a delivery that GitHub is holding up may hold up later ones about its issue."""
+
+
+@dataclass(frozen=True)
+class Delivery:
+    id: int
+    guid: str
+    kind: str
+    payload: bytes
+    received_at: float
+    failures: int
+
+
+def accept(connection: Connection, guid: str, kind: str, topic: str, payload: bytes) -> bool:
+    """Store a delivery. False when it is a repeat."""
+    now = time.time()
+    row = {"guid": guid, "kind": kind, "topic": topic, "payload": payload}
+    stored = connection.execute(
+        upsert(connection, deliveries).on_conflict_do_nothing().returning(deliveries.c.id),
+        row | {"received_at": now, "due_at": now},
+    )
+    return stored.first() is not None
+
+
+def next_due(connection: Connection) -> int | None:
+    """The delivery to handle next. One that has failed before holds up no other."""
+    now, earlier = time.time(), deliveries.alias()
+    held_up = exists().where(
+        # An open range, unlike IS NOT NULL, makes both databases use the index.
+        earlier.c.due_at > 0,
+        earlier.c.topic == deliveries.c.topic,
+        earlier.c.id < deliveries.c.id,
+        earlier.c.failures == 0,
+        earlier.c.held | (earlier.c.received_at > now - _ORDER_SECONDS),
+    )
+    due = select(deliveries.c.id).where(deliveries.c.due_at <= now, ~held_up)
+    found: int | None = connection.scalar(due.order_by(deliveries.c.due_at).limit(1))
+    return found
+
+
+def take(connection: Connection, delivery: int, seconds: float) -> Delivery | None:
+    """Hold a due delivery for `seconds`. None when another worker was quicker.
+
+    Finding it still held counts as a failure, since it may be what killed the holder.
+    """
+    now, column = time.time(), deliveries.c
+    row = connection.execute(
+        update(deliveries)
+        .where(column.id == delivery, column.due_at <= now)
+        .values(
+            due_at=now + seconds,
+            held=True,
+            failures=column.failures + case((column.held, 1), else_=0),
+        )
+        .returning(
+            column.id, column.guid, column.kind, column.payload, column.received_at, column.failures
+        )
+    ).first()
+    return Delivery(*row) if row else None
+
+
+def keep(connection: Connection, held: list[int], seconds: float) -> None:
+    """Hold these deliveries for `seconds` more."""
+    connection.execute(
+        update(deliveries)
+        .where(deliveries.c.id.in_(held), deliveries.c.held)
+        .values(due_at=time.time() + seconds)
+    )
+
+
+def defer(connection: Connection, delivery: int, seconds: float, *, failed: bool) -> None:
+    connection.execute(
+        update(deliveries)
+        .where(deliveries.c.id == delivery, deliveries.c.held)
+        .values(
+            due_at=time.time() + seconds, held=False, failures=deliveries.c.failures + int(failed)
+        )
+    )
+
+
+def finish(connection: Connection, delivery: int, error: str | None = None) -> None:
+    """Record that a delivery is dealt with or, with `error`, given up and kept to look into."""
+    ending = {"error": storable(error[:2000])} if error else {"payload": b""}
+    connection.execute(
+        update(deliveries)
+        .where(deliveries.c.id == delivery, deliveries.c.due_at.is_not(None))
+        .values(due_at=None, held=False, **ending)
+    )

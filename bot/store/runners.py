@@ -1,0 +1,97 @@
+"""The runners that have been in touch, and which runs each may take."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from sqlalchemy import ColumnElement, Connection, select, update
+
+from bot.settings import covers
+from bot.store.database import storable, upsert
+from bot.store.tables import runners
+from bot.store.tokens import Token
+from reproducers.plan import Plan
+from reproducers.protocol import MAX_WAIT_SECONDS, Claim
+
+ONLINE_SECONDS = 2 * MAX_WAIT_SECONDS
+"""An idle runner asks again as each long poll ends, and a busy one sends heartbeats."""
+_MOST = 1_000_000
+"""More than any machine has, and less than overflows a column."""
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a run asks of a runner."""
+
+    repository: str
+    listed_as: str
+    gpus: int = 0
+    cpus: int = 0
+    label: str | None = None
+    network: bool = False
+    approved: bool = True
+
+    @classmethod
+    def of(cls, plan: Plan, repository: str, listed_as: str) -> Self:
+        options = plan.options
+        gpus, cpus = min(plan.gpus, _MOST), min(options.cpus or 0, _MOST)
+        return cls(
+            repository, listed_as, gpus, cpus, options.runner, options.network, plan.approved
+        )
+
+
+@dataclass(frozen=True)
+class Runner:
+    token: str
+    repositories: Sequence[str] | None
+    claim: Claim
+
+    def suits(self, needs: Needs) -> bool:
+        claim = self.claim
+        return (
+            (
+                self.repositories is None
+                or covers(self.repositories, needs.repository)
+                or covers(self.repositories, needs.listed_as)
+            )
+            and needs.gpus <= len(claim.machine.gpus)
+            and needs.cpus <= claim.machine.cores
+            and (needs.label is None or needs.label.lower() in map(str.lower, claim.labels))
+            and (claim.network or not needs.network)
+            and (claim.unapproved or needs.approved)
+        )
+
+
+def greet(connection: Connection, token: Token, claim: Claim) -> None:
+    facts = {
+        "seen_at": time.time(),
+        "repositories": token.repositories,
+        "claim": claim.model_dump_json(),
+    }
+    connection.execute(
+        upsert(connection, runners)
+        .values(token=token.name, name=storable(claim.name), **facts)
+        .on_conflict_do_update(index_elements=[runners.c.token, runners.c.name], set_=facts)
+    )
+
+
+def seen(connection: Connection, token: str, name: str, at: float) -> None:
+    connection.execute(update(runners).where(_is(token, name)).values(seen_at=at))
+
+
+def find(connection: Connection, token: str, name: str) -> Runner | None:
+    return next(iter(_where(connection, _is(token, name))), None)
+
+
+def online(connection: Connection) -> list[Runner]:
+    return _where(connection, runners.c.seen_at > time.time() - ONLINE_SECONDS)
+
+
+def _is(token: str, name: str) -> ColumnElement[bool]:
+    return (runners.c.token == token) & (runners.c.name == storable(name))
+
+
+def _where(connection: Connection, condition: ColumnElement[bool]) -> list[Runner]:
+    rows = connection.execute(select(runners).where(condition))
+    return [Runner(r.token, r.repositories, Claim.model_validate_json(r.claim)) for r in rows]
