@@ -4,8 +4,6 @@ import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from reproducers.releases import select
-
 from reproducers.plan import Plan
 from reproducers.protocol import Progress
 from reproducers.result import Result
@@ -17,6 +15,7 @@ from runners.environments.sources import with_merge_base
 from runners.explaining import explain
 from runners.sandbox import SandboxUnavailable
 from runners.settings import RunnerSettings
+from runners.spelling import spelling_warnings
 from runners.watcher import Watcher
 
 
@@ -49,11 +48,12 @@ def execute(
 
 def _measure(bench: Bench, checkpoint: str | None) -> Result:
     bench.watcher.report(Progress(stage="preparing", message="Looking up the releases"))
-    selection = with_merge_base(bench.workshop, select(bench.plan, bench.workshop.releases()))
+    selection = with_merge_base(bench.workshop, bench.workshop.select())
     if bench.plan.kind == "bisect":
         result = bisect(bench, selection, checkpoint)
     else:
         result = compare(bench, selection.targets)
     result = explain(bench, result, selection.targets)
     notes = dict.fromkeys((*selection.notes, *bench.workshop.notes, *result.notes))
-    return result.model_copy(update={"notes": tuple(notes)})
+    warnings = (*spelling_warnings(bench, result, selection.targets), *result.warnings)
+    return result.model_copy(update={"notes": tuple(notes), "warnings": warnings})

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import read, render, run, runner
+from bot.cli import demo, migrate, read, render, run, runner, runs, serve, tokens, worker
 
 app = typer.Typer(
     add_completion=False,
@@ -14,10 +14,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
 )
+app.command()(demo.demo)
 app.command()(read.read)
 run.register(app)
 app.command()(render.render)
+app.command()(serve.serve)
+app.command()(worker.worker)
 app.command()(runner.runner)
+app.command()(migrate.migrate)
+app.add_typer(runs.app, name="runs")
+app.add_typer(tokens.app, name="tokens")
 
 
 def _show_version(wanted: bool) -> None:

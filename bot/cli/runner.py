@@ -21,11 +21,10 @@ def runner(
     import signal
     import socket
 
-    from runners.devices import describe_machine
-
     from bot.cli.owner import runner_settings
     from reproducers.protocol import MAX_WAIT_SECONDS, Claim
     from runners.agent.loop import Agent
+    from runners.devices import describe_machine
     from runners.sandbox import open_sandbox
 
     url, token = _credentials()
@@ -34,7 +33,7 @@ def runner(
     open_sandbox(settings)  # With no working sandbox, refuse before any run is claimed.
     claim = Claim(
         name=(name or socket.gethostname())[:100],
-        machine=describe_machine(),
+        machine=describe_machine(settings),
         labels=tuple(label or ()),
         network=settings.allow_network,
         unapproved=settings.allow_unapproved,
