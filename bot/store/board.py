@@ -1,5 +1,7 @@
 """The triage board's queries. Each reads a bounded stretch of one index, however much is stored."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
@@ -130,7 +132,7 @@ _SHOWN: tuple[ColumnElement[Any], ...] = (
 
 def _in_group(
     repository: int, group: str, at_least: float, *columns: ColumnElement[Any]
-) -> Select[Any]:
+) -> Select[*tuple[Any, ...]]:
     query = (
         select(*columns)
         .select_from(issues.join(runs, runs.c.id == issues.c.run_id))

@@ -103,8 +103,9 @@ def _place(text: str | None) -> board.Place | None:
     try:
         group, slowdown, issue = text.split("_")
         place = board.Place(group, float(slowdown), int(issue))
-        if group in board.GROUPS and math.isfinite(place.slowdown) and 0 <= place.issue < 2**63:
-            return place
+        sound = group in board.GROUPS and math.isfinite(place.slowdown) and 0 <= place.issue < 2**63
     except ValueError:
-        pass
-    abort(400, "This link to a page of the board is damaged. Start from the board's first page.")
+        sound = False
+    if not sound:
+        abort(400, "This link to a page of the board is damaged. Start from its first page.")
+    return place

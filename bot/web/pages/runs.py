@@ -97,9 +97,7 @@ def _result(run_id: str) -> Result:
 
 
 def _has_runner(connection: Connection, run: runs.Run) -> bool:
-    needs = runners.Needs(
-        run.repository, run.listed_as, run.gpus, run.cpus, run.label, run.network, run.approved
-    )
+    needs = queue.needs_of(run)
     return any(runner.suits(needs) for runner in runners.online(connection))
 
 

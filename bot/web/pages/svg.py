@@ -9,6 +9,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 from xml.etree import ElementTree
 
 import matplotlib
@@ -31,7 +32,7 @@ warnings.filterwarnings("ignore", message=r"Glyph \d+ .* missing from")
 @contextmanager
 def drawing(height: float) -> Iterator[Figure]:
     """A figure, to draw on and pass to `inline` before the block ends."""
-    style = {
+    style: dict[Any, Any] = {
         "svg.fonttype": "none",
         "svg.hashsalt": "reprobot",
         "text.parse_math": False,
