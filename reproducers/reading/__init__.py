@@ -1,14 +1,9 @@
 """Report text to Reproducer. Nothing here executes what it reads."""
 
-from reproducers.reading.report import (
-    Fetched,
-    guess_package,
-    on_cpu,
-    read_report,
-    read_script,
-    with_files,
-    with_script,
-)
+from reproducers.reading.branches import version_branch_warning
+from reproducers.reading.devices import on_cpu
+from reproducers.reading.files import Fetched, with_files
+from reproducers.reading.report import guess_package, read_report, read_script, with_script
 from reproducers.reading.text import decode, parse_report
 
 __all__ = [
@@ -19,6 +14,7 @@ __all__ = [
     "parse_report",
     "read_report",
     "read_script",
+    "version_branch_warning",
     "with_files",
     "with_script",
 ]

@@ -1,61 +1,157 @@
-"""Reads a report's fenced script and plainly named versions."""
+"""Reads a report, or a script on its own, into a Reproducer."""
 
-import hashlib
 import re
-import sys
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from reproducers.reproducer import File, Report, Reproducer
+from reproducers.reading.assembly import Choice, choose_script
+from reproducers.reading.blocks import MAX_LINES, Block, document_of
+from reproducers.reading.claims import claim_in, subject_of
+from reproducers.reading.commits import commits_in
+from reproducers.reading.devices import gpu_need
+from reproducers.reading.documents import code_in_file
+from reproducers.reading.inputs import addresses_in, file_name, files_read
+from reproducers.reading.links import may_need_files, needed_links
+from reproducers.reading.machines import flavour_in, python_in
+from reproducers.reading.packages import Package, likeliest_package
+from reproducers.reading.passages import passages_of
+from reproducers.reading.repairs import conventional_imports, is_third_party
+from reproducers.reading.requirements import pip_requirements
+from reproducers.reading.script import REMEDY, about_script, scripted, without_script_notes
+from reproducers.reading.settings import settings_in
+from reproducers.reading.shell import Command, commands_in
+from reproducers.reading.snippets import Snippet, snippets_in
+from reproducers.reading.syntax import source_of
+from reproducers.reading.text import check_size
+from reproducers.reading.versions import versions_in
+from reproducers.reproducer import Report, Reproducer
 
-
-@dataclass(frozen=True)
-class Fetched:
-    path: str
-    content: bytes
-    url: str
-    main: bool = False
+_READS_ARGUMENTS = re.compile(r"\bargv\b|argparse|optparse|\bclick\b|\btyper\b|\bfire\b|\babsl\b")
+_FLATTENED = re.compile(r"import [\w.]++(?: as \w++)? ++(?:import \w|from [\w.]++ import |\w++ = )")
 
 
 def read_report(report: Report, package: str | None) -> Reproducer:
-    blocks = re.findall(r"^```.*\n((?s:.*?))^```", report.body, re.M)
-    script = next((block for block in blocks if "import " in block), None)
-    versions = re.findall(r"\b\d+\.\d+\.\d+\b", report.title)
-    found = Reproducer(versions=tuple(dict.fromkeys(versions)), reported=report.created)
-    if script is None:
-        return found.model_copy(update={"problem": "The report has no script."})
-    return with_script(found, script, package)
+    """All that `report` gives towards running it. Without a `package`, that is guessed."""
+    check_size(len(report.title) + len(report.body) + sum(map(len, report.replies)))
+    document = document_of(report)
+    commands = commands_in(document.blocks)
+    snippets = snippets_in(document.blocks, commands)
+    notes = []
+    if package is None and (package := _guess(report, snippets)):
+        notes.append(f"The report seems to be about `{package}`; see `--package`.")
+    if document.cut_short:
+        notes.append(f"Only the first {MAX_LINES:,} lines were read. Move logs to attachments.")
+    tested = Package.named(package)
+    about = subject_of(document.blocks)
+    choice = choose_script(snippets, tested.module, about_import=about == "import")
+    choice, links, path, args = _script_or_links(choice, document.blocks, commands, tested)
+    source = source_of(choice.code) if choice.code else None
+
+    passages = passages_of(document.blocks, {n for snippet in snippets for n in snippet.numbers})
+    versions = versions_in(passages, tested, source.imports if source else ())
+    commits = commits_in(passages, tested)
+    settings = settings_in(passages, commands, source.uncommented if source else "")
+    claim = claim_in(passages, versions.mentions, commits, source)
+    if args:
+        notes.append(f"The script's arguments are `{' '.join(args)[:200]}`; see `--args`.")
+    if claim.metrics:
+        fast, slow = claim.metrics
+        notes.append(f"The report sets `{slow}` against `{fast}` in one version; see `--compare`.")
+    reproducer = Reproducer(
+        script_path=path,
+        args=args,
+        links=links,
+        versions=versions.named,
+        commits=tuple(commit.text for commit in commits),
+        flavour=flavour_in(passages, tested),
+        python=python_in(passages),
+        requirements=pip_requirements(commands, tested),
+        env=settings.env,
+        tries=settings.tries,
+        claim=claim.model_copy(update={"about": about}),
+        reported=report.created,
+        notes=(*notes, *versions.notes, *settings.notes),
+    )
+    if source is None:
+        gpu, gpus = gpu_need(source_of(""), args)
+        problem = _absence(choice, document.blocks, linked=bool(links))
+        return reproducer.model_copy(update={"gpu": gpu, "gpus": gpus, "problem": problem})
+    absent = ", ".join(f"`{path}`" for path in files_read(source)[:5]) if not links else ""
+    lacking = [f"Reads {absent}, which the report does not attach."] if absent else []
+    return scripted(reproducer, source.text, tested, [*choice.notes, *lacking])
 
 
 def read_script(text: str, package: str | None, name: str = "script.py") -> Reproducer:
-    return with_script(Reproducer(), text, package)
+    """A `.py` file or a notebook, with no report around it."""
+    return _with_file(Reproducer(), text, package, name, [])
 
 
 def with_script(reproducer: Reproducer, text: str, package: str | None) -> Reproducer:
-    names = re.findall(r"^\s*(?:import|from) (\w+)", text, re.M)
-    imports = tuple(dict.fromkeys(n for n in names if n not in sys.stdlib_module_names))
-    return reproducer.model_copy(update={"script": text, "imports": imports, "problem": None})
+    """`reproducer` with a maintainer's code block in place of its script."""
+    notes = (*without_script_notes(reproducer.notes), about_script("Given in a command's comment."))
+    bare = reproducer.model_copy(update={"notes": notes, "script_path": Reproducer().script_path})
+    return _with_file(bare, text, package, "script.py", reproducer.links)
 
 
 def guess_package(report: Report) -> str | None:
-    return next(iter(read_report(report, None).imports), None)
+    check_size(len(report.body))
+    blocks = document_of(report).blocks
+    return _guess(report, snippets_in(blocks, commands_in(blocks)))
 
 
-def with_files(
-    reproducer: Reproducer,
-    fetched: Mapping[str, Fetched],
-    package: str | None,
-    choice: str | None = None,
+def _with_file(
+    reproducer: Reproducer, text: str, package: str | None, name: str, links: Sequence[str]
 ) -> Reproducer:
-    files = tuple(
-        File(path=path, sha256=hashlib.sha256(f.content).hexdigest(), size=len(f.content))
-        for path, f in fetched.items()
+    (code, notes), commands = code_in_file(text, name)
+    source = source_of(code)
+    tested = Package.named(
+        package or likeliest_package("", "", filter(is_third_party, source.imports))
     )
-    if choice in fetched:
-        reproducer = with_script(reproducer, fetched[choice].content.decode(), package)
-    return reproducer.model_copy(update={"files": files})
+    if not source.uncommented.strip():
+        return reproducer.model_copy(update={"script": None, "problem": f"`{name}` holds no code."})
+    needed = [*(links if may_need_files(source) else ()), *addresses_in(source)]
+    update = {
+        "links": tuple(dict.fromkeys(needed)),
+        "args": reproducer.args if _READS_ARGUMENTS.search(code) else (),
+        "requirements": reproducer.requirements + pip_requirements(commands, tested),
+    }
+    return scripted(reproducer.model_copy(update=update), code, tested, notes)
 
 
-def on_cpu(reproducer: Reproducer) -> Reproducer:
-    script = reproducer.script and reproducer.script.replace(".gpu(", ".cpu(")
-    return reproducer.model_copy(update={"script": script, "gpu": "none"})
+def _guess(report: Report, snippets: Sequence[Snippet]) -> str | None:
+    imports: list[str] = []
+    for source in (snippet.source for snippet in snippets[:3]):
+        implied = conventional_imports(source, source.undefined, "").values()
+        imports += [*source.imports, *(line.split()[1] for line in implied if "import" in line)]
+    return likeliest_package(report.title, report.body, filter(is_third_party, imports))
+
+
+def _script_or_links(
+    choice: Choice, blocks: Sequence[Block], commands: Sequence[Command], package: Package
+) -> tuple[Choice, tuple[str, ...], str, tuple[str, ...]]:
+    """The inline script, unless it is an excerpt of a linked one; links; its name and arguments."""
+    runs = [run for command in commands if (run := command.script) and "setup.py" not in run[0]]
+    path, args = runs[0] if runs else ("", ())
+    words = [path, *args]
+    default = Reproducer().script_path
+    if choice.code is None or choice.missing:
+        links = needed_links(blocks, None, words, package)
+        if links:
+            return Choice(), links, file_name(path) or default, args
+        if choice.code is None:
+            return choice, (), default, ()
+    links = needed_links(blocks, source_of(choice.code), words, package)
+    return choice, links, default, args if _READS_ARGUMENTS.search(choice.code) else ()
+
+
+def _absence(choice: Choice, blocks: Sequence[Block], *, linked: bool) -> str | None:
+    if any(_FLATTENED.search(line.text, 0, 5000) for block in blocks for line in block.lines):
+        return f"The script was flattened onto one line, as mail does, beyond repair. {REMEDY}"
+    if linked:
+        return None
+    if choice.missing:
+        names = ", ".join(f"`{name}`" for name in sorted(choice.missing)[:5])
+        return f"The report's code is a fragment: it never defines {names}. {REMEDY}"
+    return (
+        "The report has no script to run. Add one in a code block, in the report or in the "
+        "command's comment, or link to one."
+    )

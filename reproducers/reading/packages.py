@@ -1,0 +1,88 @@
+"""The names by which a report calls the package under test, and other software."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from reproducers.profiles import Profile, profile_for
+from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
+
+_PLATFORMS = """
+    python cpython pypy ipython jupyter jupyterlab notebook py pip conda anaconda miniconda mamba
+    uv poetry ubuntu debian centos fedora rhel redhat suse alpine mint arch linux kernel windows win
+    macos osx os mac darwin ventura sonoma monterey sequoia catalina mojave ios android
+    wsl docker cuda cudatoolkit cudnn nccl rocm tensorrt driver nvcc toolkit gcc g++ clang llvm msvc
+    glibc xcode cmake mkl mkldnn mkl-dnn onednn dnnl openblas blas lapack openmp geos gdal proj
+    hdf5 netcdf arrow opencv java jdk spark hadoop r julia rust rustc node matlab postgres postgresql
+    mysql sqlite redis openssl openapi draft schema http tls ami chrome firefox pytorch tf sklearn
+    caffe theano section figure table step pep license capability api unicode
+"""
+OTHER_SOFTWARE = frozenset({*_PLATFORMS.split(), *WELL_KNOWN})
+# Reports name these to serve, or by way of, another package more often than to test them.
+_SUPPORTING = dict.fromkeys(
+    ("numpy", "gluoncv", "gluonnlp", "torchvision", "fastapi"), 0.5
+) | dict.fromkeys(("matplotlib", "psutil", "tqdm", "pyyaml"), 0.2)
+
+
+@dataclass(frozen=True)
+class Package:
+    """The package under test. Without a profile it is unknown, and has no names."""
+
+    profile: Profile | None
+    names: frozenset[str]
+
+    @classmethod
+    def named(cls, name: str | None) -> "Package":
+        if not name:
+            return cls(None, frozenset())
+        profile = profile_for(name)
+        names = {name, profile.module, *profile.aliases, *profile.distributions}
+        return cls(profile, frozenset(map(normal, names)))
+
+    @property
+    def module(self) -> str:
+        return self.profile.module if self.profile else ""
+
+    def is_called(self, word: str) -> bool:
+        word = re.sub(r"-(?:cpu|gpu|cu\d+\w*|nightly|dev|git|base|lts-cpu)$", "", normal(word))
+        if word in self.names:
+            return True
+        return word not in OTHER_SOFTWARE and any(_misspells(word, name) for name in self.names)
+
+
+def normal(name: str) -> str:
+    return name.lower().replace("_", "-")
+
+
+def likeliest_package(title: str, body: str, imports: Iterable[str]) -> str | None:
+    """The package that the report talks of most, among those it imports and well-known ones."""
+    scores: Counter[str] = Counter()
+    imported = {profile_for(distribution_for(name)).package for name in list(imports)[:30]}
+    spellings = {name: name for name in WELL_KNOWN - _ORDINARY_WORDS}
+    spellings |= {"sklearn": "scikit-learn", "pytorch": "torch", "skimage": "scikit-image"}
+    spellings |= {normal(profile_for(name).module): name for name in imported}
+    for text, weight in ((title, 3), (body[:20_000], 1)):
+        for word, version in re.findall(r"([a-z][a-z_-]{0,30}+)([ =v]{0,3}\d+\.\d)?", text.lower()):
+            if name := spellings.get(normal(word).removesuffix("-cu")):
+                scores[name] += weight * (3 if version else 1)
+    for name in imported:
+        scores[name] += 8
+    ranked = sorted(scores, key=lambda name: (-scores[name] * _SUPPORTING.get(name, 1), name))
+    return ranked[0] if ranked else None
+
+
+_ORDINARY_WORDS = {"future", "wheel", "sparse", "tables", "click", "requests", "rich", "six"} | {
+    "distributed", "decorator", "regex", "bottleneck", "hypothesis", "packaging", "ipython",
+    "awkward", "referencing", "setuptools", "pytest",
+}  # fmt: skip
+
+
+def _misspells(word: str, name: str) -> bool:
+    """Whether one letter of a long name is missing, or two neighbours are swapped."""
+    if len(name) < 6 or not 0 <= len(name) - len(word) <= 1:
+        return False
+    return any(
+        word in (name[:i] + name[i + 1 :], name[:i] + name[i : i + 2][::-1] + name[i + 2 :])
+        for i in range(1, len(name))
+    )

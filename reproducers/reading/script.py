@@ -1,0 +1,129 @@
+"""Makes a piece of code the reproducer's script: repairs it, and says what it needs."""
+
+import ast
+import re
+from collections.abc import Iterable, Sequence
+
+from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
+from reproducers.reading import repairs
+from reproducers.reading.devices import gpu_need, is_gpu_flavour, on_first_gpu
+from reproducers.reading.idle import idle_reason
+from reproducers.reading.packages import Package
+from reproducers.reading.requirements import header_requirements
+from reproducers.reading.syntax import MAX_ANALYSED, Source, imported_by, source_of, walk
+from reproducers.reading.timing import HELPERS, helpers_for, split_helpers
+from reproducers.reproducer import Reproducer
+
+REMEDY = "Put a corrected script in a code block of the command's comment."
+
+_ABOUT_SCRIPT = "Script: "
+_CHOOSES_LOOPS = re.compile(r"\b_timeit\(|\.(?:blocked_|adaptive_)?autorange\(|\bperfplot\.\w+\(")
+
+
+def scripted(
+    reproducer: Reproducer, code: str, package: Package, notes: Iterable[str] = ()
+) -> Reproducer:
+    """`reproducer` with `code` for its script. `notes` tell what was done to the code so far."""
+    code, repaired = _repaired(split_helpers(code)[1], package.module)
+    source = source_of(code)
+    notes = [*notes, *repaired]
+    if len(code) > MAX_ANALYSED:
+        notes.append(f"Runs unchecked, being longer than {MAX_ANALYSED:,} characters.")
+    script = _with_helpers(source, package)
+    gpu, gpus = gpu_need(source, reproducer.args)
+    if reproducer.env.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
+        gpu, gpus = "none", 1
+    flavour = reproducer.flavour
+    if gpu != "none":
+        verb, devices = "Needs" if gpu == "needs" else "Can use", f"{gpus} GPUs"
+        notes.append(f"{verb} {devices if gpus > 1 else 'a GPU'}; see `--device` and `--gpus`.")
+    elif is_gpu_flavour(flavour):
+        notes.append(f"Uses no GPU, so the `{flavour}` build is not used; see `--flavour`.")
+        flavour = None
+    requirements = (*header_requirements(code, package), *reproducer.requirements)
+    return reproducer.model_copy(
+        update={
+            "script": script,
+            "imports": third_party_imports([source]),
+            "requirements": tuple(dict.fromkeys(requirements)),
+            "flavour": flavour,
+            "gpu": gpu,
+            "gpus": gpus,
+            "calibrated": bool(_CHOOSES_LOOPS.search(source.masked)),
+            "notes": tuple(dict.fromkeys([*reproducer.notes, *map(about_script, notes)])),
+            "problem": _problem(source, package.module, script.count("\n") - code.count("\n")),
+            "idle": idle_reason(source),
+        }
+    )
+
+
+def about_script(note: str) -> str:
+    return _ABOUT_SCRIPT + note[0].lower() + note[1:]
+
+
+def without_script_notes(notes: Sequence[str]) -> tuple[str, ...]:
+    return tuple(note for note in notes if not note.startswith(_ABOUT_SCRIPT))
+
+
+def third_party_imports(sources: Iterable[Source]) -> tuple[str, ...]:
+    """An import that may fail counts only if it is of a well-known package."""
+    names: list[str] = []
+    for source in sources:
+        optional = {
+            name
+            for node in source.nodes
+            if isinstance(node, ast.Try)
+            for name in imported_by(node.body + [s for h in node.handlers for s in h.body])
+            if node.handlers and distribution_for(name) not in WELL_KNOWN
+        }
+        names += [n for n in source.imports if repairs.is_third_party(n) and n not in optional]
+    return tuple(dict.fromkeys(names))
+
+
+def _repaired(code: str, module: str) -> repairs.Repaired:
+    notes: list[str] = []
+    for repair in (
+        repairs.from_python_2,
+        repairs.renamed_for_python_3,
+        repairs.with_echoed_timings,
+        on_first_gpu,
+    ):
+        code, done = repair(code)
+        notes += done
+    code, done = repairs.with_conventional_imports(code, module)
+    return code, notes + done
+
+
+def _with_helpers(source: Source, package: Package) -> str:
+    called = frozenset(re.findall(r"\b(_time(?:it)?)\(", source.masked)) - source.defined
+    if not called:
+        return source.text
+    synchronise = package.profile.synchronise if package.profile else None
+    return repairs.prepended(source.text, helpers_for(called, package.module, synchronise))
+
+
+def _problem(source: Source, module: str, added_lines: int) -> str | None:
+    if source.fault:
+        lines = source.text.split("\n")
+        line = lines[min(source.fault.line, len(lines)) - 1].strip().replace("`", "'")[:120]
+        return (
+            f"Line {source.fault.line + added_lines} of the script, `{line}`, is not valid Python: "
+            f"{source.fault.reason[:200]}. {REMEDY}"
+        )
+    missing = repairs.unexplained(source, module) - HELPERS
+    if not missing or source.tree is None or re.search(r"\b(?:exec|globals)\(", source.masked):
+        return None
+    # A name in a function or a branch may never be reached.
+    maybe = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, ast.If, ast.Try)
+    for statement in source.tree.body:
+        certain = getattr(statement, "name", "") == "_statement" or (
+            isinstance(statement, ast.If) and "__name__" in source.segment(statement.test)
+        )
+        for part in getattr(statement, "body", []) if certain else [statement]:
+            for node in walk(part, skip=maybe):
+                if isinstance(node, ast.Name) and node.id in missing:
+                    return (
+                        f"Line {node.lineno + added_lines} of the script uses `{node.id}`, which "
+                        f"is never defined. {REMEDY}"
+                    )
+    return None
