@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -76,22 +77,25 @@ def open_bench(
 
 
 class _Repeater:
-    """Repeats the latest progress during a sample, which lets the watcher interrupt it."""
+    """Repeats the latest progress during a sample or a build, so that the watcher can stop it."""
 
     def __init__(self, watcher: Watcher) -> None:
         self._watcher = watcher
-        self._latest = Progress(stage="sampling")
+        self._latest = Progress(stage="preparing")
+        self._one_at_a_time = threading.RLock()
 
     def report(self, progress: Progress) -> None:
-        if progress.stage != "waiting":
-            self._latest = progress
-        self._watcher.report(progress)
+        with self._one_at_a_time:
+            if progress.stage != "waiting":
+                self._latest = progress
+            self._watcher.report(progress)
 
     def save(self, checkpoint: str) -> None:
         self._watcher.save(checkpoint)
 
     def repeat(self) -> None:
-        self._watcher.report(self._latest)
+        with self._one_at_a_time:
+            self._watcher.report(self._latest)
 
 
 class Bench:
@@ -125,7 +129,9 @@ class Bench:
     def workshop(self) -> "Workshop":
         from runners.environments import Workshop
 
-        workshop = Workshop(self.plan, self.settings, self.sandbox, self.machine.gpus)
+        workshop = Workshop(
+            self.plan, self.settings, self.sandbox, self.machine.gpus, self.watcher.repeat
+        )
         return self._held.enter_context(workshop)
 
     @contextmanager
@@ -196,7 +202,7 @@ class Bench:
             collect=collect,
             report=True,
             cpus=self.plan.options.cpus,
-            devices=self._grant.nodes,
+            devices=[node for node in self._grant.nodes if node.exists()],
             libraries=self._grant.libraries,
         )
         with self.timing():

@@ -108,7 +108,7 @@ def _nodes(cards: Sequence[Card]) -> tuple[Path, ...]:
     if not Path("/dev/nvidia-uvm").exists() and (helper := shutil.which("nvidia-modprobe")):
         subprocess.run([helper, "-u", "-c", "0"], capture_output=True, check=False)
     names = ["nvidiactl", "nvidia-uvm", *(f"nvidia{card.minor}" for card in cards)]
-    return tuple(node for name in names if (node := Path("/dev", name)).exists())
+    return tuple(Path("/dev", name) for name in names)
 
 
 def _libraries() -> tuple[Path, ...]:

@@ -46,7 +46,7 @@ def _sources() -> dict[str, bytes]:
 
 
 class Report:
-    """What the harness said. The script can write on the same pipe, so nothing is taken on trust."""
+    """What the harness said. The script can write on the same pipe, so none of it is trusted."""
 
     def __init__(self, text: str) -> None:
         self._text = text

@@ -84,7 +84,9 @@ def mount_arguments(job: Job, limits: Limits, mounts: Iterable[Mount]) -> list[s
     binds = [("--ro-bind", path, path) for path in map(Path, system) if path.exists()]
     binds += [("--ro-bind", mount.source, mount.target) for mount in mounts]
     binds += [("--ro-bind", path, LIBRARIES / path.name) for path in job.libraries]
-    binds += [("--ro-bind", path, path) for path in job.read_only if not _in_system(path)]
+    # Libraries are also where the loader's cache says they are, which is where Triton looks.
+    own_places = (*job.read_only, *job.libraries)
+    binds += [("--ro-bind", path, path) for path in own_places if not in_system(path)]
     binds += [("--bind", path, path) for path in job.writable]
     binds += [("--dev-bind", path, path) for path in job.devices]
     made: set[Path] = set()
@@ -100,6 +102,6 @@ def mount_arguments(job: Job, limits: Limits, mounts: Iterable[Mount]) -> list[s
     return words
 
 
-def _in_system(path: Path) -> bool:
+def in_system(path: Path) -> bool:
     """Whether `path` is in sight already. Mounting `/usr` again would uncover what is hidden."""
     return any(map(path.is_relative_to, _SYSTEM)) and not any(map(path.is_relative_to, _HIDDEN))

@@ -1,5 +1,6 @@
 """Watches a running job: its peak use, and the first limit that it reaches."""
 
+import os
 import shutil
 import time
 from collections.abc import Sequence
@@ -81,12 +82,17 @@ class Meter:
         """A limit that shows without the job's processes, and so after its end too."""
         if self._cgroup and (limit := self._cgroup.exceeded()):
             return limit
-        full = any(shutil.disk_usage(folder).free == 0 for folder in self._memory_folders)
+        full = any(map(self._is_full, self._memory_folders))
         return "disk" if full or any(each.exceeded(last=last) for each in self._growth) else None
 
     def serving(self, seconds: float) -> bool:
         """Whether the job has only listened on a port for the last `seconds`."""
         return time.monotonic() - self._last_active >= seconds and self._census.listening()
+
+    def _is_full(self, folder: Path) -> bool:
+        status = os.statvfs(folder)
+        # An empty file takes no block, but about a kilobyte of the kernel's memory.
+        return not status.f_bavail or (status.f_files - status.f_ffree) * 1024 > self._limits.disk
 
     def _weigh(self, usage: Usage) -> None:
         began = time.monotonic()

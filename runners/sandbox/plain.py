@@ -11,6 +11,7 @@ import psutil
 
 from runners.sandbox.census import TreeCensus
 from runners.sandbox.job import REPORT_VARIABLE, Job, Outcome
+from runners.sandbox.layout import in_system
 from runners.sandbox.limits import Limits
 from runners.sandbox.meter import FolderGrowth, Meter
 from runners.sandbox.scratch import WORK, env_words, furnish, variables
@@ -36,7 +37,8 @@ class Plain:
             scratch = Path(cleanup.enter_context(folder)).resolve()
             furnish(scratch, job)
             child = Child(cleanup, self.limits)
-            env = variables(scratch, job, sorted({path.parent for path in job.libraries}))
+            library_folders = {path.parent for path in job.libraries if not in_system(path)}
+            env = variables(scratch, job, sorted(library_folders))
             if job.report:
                 env[REPORT_VARIABLE] = str(child.report.writer)
             growth = [

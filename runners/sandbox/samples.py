@@ -16,6 +16,7 @@ _WANTED_NETWORK = re.compile(
     r"|couldn't connect to 'https?://",
     re.IGNORECASE,
 )
+_REFUSED_A_PROCESS = re.compile(r"can't start new thread|fork(?s:.*)\nBlockingIOError")
 _SIGNAL_CAUSES = {
     signal.SIGSEGV: "a segmentation fault",
     signal.SIGABRT: "native code aborted",
@@ -78,7 +79,7 @@ def _limit_behind_error(outcome: Outcome, report: Report) -> Limit | None:
         return "disk"
     if str(errno.ENOSPC) in numbers or str(errno.EFBIG) in numbers:
         return "disk"
-    return None
+    return "processes" if _REFUSED_A_PROCESS.search(outcome.output[-2000:]) else None
 
 
 def _error(outcome: Outcome, report: Report, job: Job, limits: Limits, limit: Limit | None) -> str:

@@ -257,7 +257,8 @@ def test_the_script_is_a_true_main_on_the_oldest_and_newest_python(sample, site,
 @pytest.mark.parametrize(
     "script",
     [
-        "import multiprocessing as m, time\nm.get_context('fork').Process(target=time.sleep, args=[60]).start()",
+        "import multiprocessing as m, time\n"
+        "m.get_context('fork').Process(target=time.sleep, args=[60]).start()",
         "import subprocess\nsubprocess.Popen(['sh', '-c', 'while :; do :; done'])",
     ],
 )
