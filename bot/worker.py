@@ -50,9 +50,8 @@ class Worker:
             *self._crew(lambda: self._sweep(beat), rest=beat),
             *self._crew(self._redeliver, rest=10),
             *self._crew(self._prune, rest=600),
+            *self._crew(Fleet(*parts).tick, rest=2 * beat),
         ]
-        if self._settings.fleet_repository:
-            threads += self._crew(Fleet(*parts).tick, rest=2 * beat)
         log.info("worker started", extra={"shadow": self._settings.shadow})
         while not self.stopping.wait(0.2):
             pass

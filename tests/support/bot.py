@@ -1,7 +1,4 @@
-"""The bot in this process, a step at a time, with the test in the part of a runner.
-
-Import the fixture `bot`, and with it `database_url` from tests.support.database.
-"""
+"""The bot in this process, a step at a time, with the test in the part of a runner."""
 
 import hashlib
 import time
