@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import demo, migrate, read, render, run, runner, runs, serve, tokens, worker
+from bot.cli import demo, migrate, read, render, run, runner, runs, serve, setup, tokens, worker
 
 app = typer.Typer(
     add_completion=False,
@@ -22,6 +22,7 @@ app.command()(serve.serve)
 app.command()(worker.worker)
 app.command()(runner.runner)
 app.command()(migrate.migrate)
+app.command()(setup.setup)
 app.add_typer(runs.app, name="runs")
 app.add_typer(tokens.app, name="tokens")
 
