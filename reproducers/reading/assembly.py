@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
 from reproducers.reading.repairs import conventional_imports, is_third_party, unexplained
 from reproducers.reading.snippets import Snippet
 from reproducers.reading.syntax import MAX_ANALYSED
@@ -21,8 +22,8 @@ _ASIDE = re.compile(
 _REPRODUCES = re.compile(r"repro|\bm[cvrw]{1,2}e\b|benchmark|minimal|code sample", re.I)
 _IMPORT = re.compile(r"(?m)^[ \t]*+(?:import [\w.]++ *(?:$|[,;#]|as )|from [\w.]++ import )")
 _INERT = re.compile(
-    r"""(?:import|from)\ [\w., *()]++ | \#.* | pass | [\w.]*(?:show_versions|show_config|show_runtime
-    |collect_env|version_info|__version__|\.version|\.__file__|__config__\.show
+    r"""(?:import|from)\ [\w., *()]++ | \#.* | pass | [\w.]*(?:show_versions|show_config
+    |show_runtime|collect_env|version_info|__version__|\.version|\.__file__|__config__\.show
     |debug_versions)\b.*
     | print\W.*(?:__version__|\.version|version_info|__file__|\.VERSION).* | [A-Z_\d]+\ *=[^(]*""",
     re.X,
@@ -84,7 +85,7 @@ class _Group:
 
 def choose_script(snippets: Sequence[Snippet], module: str, *, about_import: bool) -> Choice:
     """The best script. Setup, helpers and timing may come from separate snippets."""
-    pieces = _pieces(snippets, module)
+    pieces = _pieces(_with_pasted_modules(snippets), module)
     groups = _groups(pieces)
     scripts = [group for group in groups if _is_script(group, module, about_import)]
     if not scripts:
@@ -103,6 +104,27 @@ def choose_script(snippets: Sequence[Snippet], module: str, *, about_import: boo
         notes.append(f"Chose the likeliest of {len(others) + 1} different scripts.")
     code = "\n".join(piece.snippet.code for piece in used)
     return Choice(code, tuple(dict.fromkeys(notes)), best.missing)
+
+
+def _with_pasted_modules(snippets: Sequence[Snippet]) -> list[Snippet]:
+    """Where one snippet imports another by the file name that heads it, the two become one."""
+    merged = list(snippets)
+    for module in snippets[:10]:
+        heading = module.code.partition("\n")[0] if module.code.startswith("#") else ""
+        names = re.findall(r"(?<!\w)(\w++)\.py\b", f"{module.lead} {heading[:200]}")
+        name = names[-1] if names else ""
+        imports = re.compile(rf"(?m)^(?:from {name} import [\w, *]+|(import {name})) *$")
+        for index, user in enumerate(
+            merged if name and distribution_for(name) not in WELL_KNOWN else ()
+        ):
+            if user is not module and (found := imports.search(user.code)):
+                alias = f"import sys; {name} = sys.modules[__name__]" if found[1] else ""
+                code = user.code[: found.start()] + module.code + alias + user.code[found.end() :]
+                notes = (*user.notes, *module.notes, f"Put the code of `{name}.py` for its import.")
+                merged[index] = replace(user, code=code, notes=notes)
+                merged = [snippet for snippet in merged if snippet is not module]
+                break
+    return merged
 
 
 def _pieces(snippets: Sequence[Snippet], module: str) -> list[_Piece]:

@@ -25,7 +25,7 @@ _SECTION = re.compile(
 )
 _SUMMARY = re.compile(r"<summary>(.{0,200}?)</summary>")
 _MARKUP = re.compile(r"</?(?:details|summary|code|p|br|b|i|strong|em|tt)(?: open| ?/)?>")
-_QUOTE = re.compile(r" {0,3}>(?:$| (?!> ?>))")
+_QUOTE = re.compile(r" {0,3}>(?: |$)")
 _TEMPLATE = re.compile(
     r"""\s*+(?:[-*]\ \[[ xX]\]\s | _No\ response_ | /(?:reproduce|bisect)\b
     | \((?:Please|Paste|Provide|If\ you|For\ |Brief|A\ clear|Describe|Include|Add\ ).*\)\s*$

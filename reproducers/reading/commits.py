@@ -20,7 +20,7 @@ _NOT_A_HASH = re.compile(r"\d+|[a-f]+|\d+e\d+|[ab]20\d{6,7}|.{32}")
 _OF_SOMETHING_ELSE = re.compile(
     r"(?i)(?:md5|sha-?256|checksum|digest|container|image|uuid)\W+\w*\W*$"
 )
-_IN_OUTPUT = re.compile(r"(?i)\bcommit\b|\b(?:good|bad)\b|\bgit ")
+_IN_OUTPUT = re.compile(r"(?i)\bcommit\b|\b(?:good|bad)\b|\bgit |\[[0-9a-f]{8}\]")
 _BLAME = re.compile(
     r"(?i)bisect|first bad|caus|introduc|culprit|suspect|suspicio|blame|responsible|due to"
     r"|\b(?:since|after|made|makes|started|revert\w*|points? to|traced|narrowed)\b"

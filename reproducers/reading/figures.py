@@ -13,7 +13,7 @@ from reproducers.reproducer import Figure
 MAX_FIGURES = 12
 
 _QUANTITY = re.compile(
-    r"""(?<![\w.,])(\d{1,9}+(?:\.\d{1,20}+)?)\+?\ ?
+    r"""(?<![\w.,±])(\d{1,9}+(?:\.\d{1,20}+)?)\+?\ ?
     (?:([a-z]{1,12}\ ?/\ ?s(?:ec)?|fps) | ([KMG]i?B)
     | ([nuµμm]|milli|micro|nano)?(s|secs?|seconds?) | (min|mins|minutes?) | (hours?))(?![\w/])""",
     re.X,
@@ -41,7 +41,7 @@ def figures_in(passages: Sequence[Passage], mentions: Sequence[Mention]) -> list
         versions = list(dict.fromkeys(mention.text for mention in named))
         if passage.kind == "dump":
             continue
-        if versions or passage.text.startswith("#"):
+        if versions or (passage.text.startswith("#") and not passage.block.fenced):
             current = versions[0] if len(versions) == 1 and passage.kind != "title" else None
         found += _beside_versions(passage, named) if named else _on_its_own(passage, current)
         if len(found) >= 4 * MAX_FIGURES:

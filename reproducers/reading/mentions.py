@@ -26,7 +26,10 @@ _UNIT = re.compile(
     |[gt]flops|years|cores)\b)""",
     re.X,
 )
-_FILLER = r"(?:version|ver\.?|release[sd]?|v\.?|from|to|is|was|at|nightly|build|runtime|used)"
+_FILLER = (
+    r"(?:versions?|ver\.?|release[sd]?|v\.?|from|to|is|was|at|nightly|build|runtime|used|still"
+    r"|stay(?:s|ed)|remain(?:s|ed)|kept|pinned|(?:up|down)graded|updated|bumped)"
+)
 _OWNER = re.compile(
     rf"""(?<![\w.+-])([A-Za-z][\w.+-]{{0,40}}?)(?:\[[\w,]+\])?(?:\.__version__|'s)?
     (?P<gap>(?:[\s*`'"():=<>~!|,@_-]|(?<![a-z]){_FILLER}(?![a-z]))*+)$""",
@@ -38,7 +41,8 @@ _JOINED = re.compile(
 )
 _CUE_BEFORE = re.compile(
     r"""(?ix)(?:\b(?:in|on|with|since|from|to|than|vs\.?|versus|after|before|between|until|under
-    |using|against|versions?|releases?|for|of|running|tried|tested|installed|while|whereas|but)
+    |using|against|versions?|releases?|for|of|running|tried|tested|installed|while|whereas|but
+    |(?:up|down)grad\w+|updat\w+|bump\w*|moving|going)
     |[<>=]=|->|→)[\s*`'"(:]*+(?:the\ )?v?$"""
 )
 _CUE_AFTER = re.compile(
@@ -51,10 +55,11 @@ _MEASURE_BEFORE = re.compile(
     r"""(?ix)(?:[~±$≈]|\b(?:about|around|roughly|approx\w*|takes?|took|factor(?:\ of)?
     |ratio(?:\ of)?
     |by|only|almost|nearly|times?|loss|accuracy|mean|average(?:\ of)?|elapsed|speed-?up(?:\ of)?
+    |rather\ than|instead\ of|(?:up|down)\ from
     |(?:value|rate|density|threshold|score|load|size)\ (?:of|to|from))|\w\ ?=(?!=))[\s*`:]*+$"""
 )
 _NOT_USED = re.compile(
-    r"""(?ix)(?:(?:not|n't|never|unable\ to|cannot)\ 
+    r"""(?ix)(?:(?:not|n't|never|unable\ to|cannot)[ ]
     (?:yet\ |been\ |able\ to\ |had\ a\ chance\ to\ )*
     (?:try|tried|test(?:ed)?|check(?:ed)?|install(?:ed)?)(?!\w)
     | (?:users?|fans?|been\ using|have\ used)\b[^,]{0,30}\ since
@@ -130,13 +135,12 @@ def _in_passage(
         listed = False
         if previous and _JOINED.fullmatch(text, previous[0].end(), number.start()):
             major = int(previous[0][0].partition(".")[0])
-            if abs(major - version.major) <= 1 or len(version.release) > 2:
-                spaced = text[previous[0].end() : number.start()].isspace()
-                far = previous[1] == "other" and abs(major - version.major) > 1
-                if spaced:
-                    owner = "other"
-                elif not far:
-                    owner, listed = previous[1], previous[2]
+            between = text[previous[0].end() : number.start()]
+            if between == " " and not text[: numbers[0].start()].strip():
+                # `print(a.__version__, b.__version__)` puts the package first.
+                owner = "other"
+            elif abs(major - version.major) <= 1 or re.search(r"to|>|→", between):
+                owner, listed = previous[1], previous[2]
         mention = Mention(written, version, passage, number.start(), number.end(), owner == "ours")
         accepted = owner == "ours" or (
             owner == "unnamed" and (listed or _reads_as_version(mention, before, after, package))
@@ -197,7 +201,11 @@ def _owner(
             return "other"
     if re.search(r"[,)|]", gap) and passage.kind != "dump" and "|" not in gap:
         return "unnamed"
-    if package.is_called(word) or package.is_called(word.removesuffix("v")):
+    if (
+        package.is_called(word)
+        or package.is_called(word.removesuffix("v"))
+        or package.is_shortened(word)
+    ):
         return "ours"
     if normal(word).rstrip("0123456789") in others or normal(word) in others:
         return "other"
@@ -220,7 +228,7 @@ def _reads_as_version(mention: Mention, before: str, after: str, package: Packag
     if re.search(r"\bv$", before, re.I):
         return True
     if passage.kind == "output":
-        labelled = re.search(r"(?i)\b(?:version|on|with|for|using)\W*$", before)
+        labelled = re.search(r"(?i)\b(?:version|on|in|with|for|using)\W*$", before)
         heads = first and (not mention.short or re.match(r" ?:", after))
         return bool(heads or (labelled and not mention.short)) or (
             "|" in passage.text and not mention.short

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 
 from reproducers.profiles import Profile, profile_for
 from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
+from reproducers.reading.repairs import ALIASES
 
 _PLATFORMS = """
-    python cpython pypy ipython jupyter jupyterlab notebook py pip conda anaconda miniconda mamba
-    uv poetry ubuntu debian centos fedora rhel redhat suse alpine mint arch linux kernel windows win
-    macos osx os mac darwin ventura sonoma monterey sequoia catalina mojave ios android
-    wsl docker cuda cudatoolkit cudnn nccl rocm tensorrt driver nvcc toolkit gcc g++ clang llvm msvc
-    glibc xcode cmake mkl mkldnn mkl-dnn onednn dnnl openblas blas lapack openmp geos gdal proj
-    hdf5 netcdf arrow opencv java jdk spark hadoop r julia rust rustc node matlab postgres postgresql
+    python cpython pypy ipython jupyter jupyterlab notebook py pip conda anaconda miniconda mamba uv
+    poetry ubuntu debian centos fedora rhel redhat suse alpine mint arch linux kernel windows win
+    macos osx os mac darwin ventura sonoma monterey sequoia catalina mojave ios android wsl docker
+    cuda cudatoolkit cudnn nccl rocm tensorrt driver nvcc toolkit gcc g++ clang llvm msvc glibc
+    xcode cmake mkl mkldnn mkl-dnn onednn dnnl openblas blas lapack openmp geos gdal proj hdf5
+    netcdf arrow opencv java jdk spark hadoop r julia rust rustc node matlab postgres postgresql
     mysql sqlite redis openssl openapi draft schema http tls ami chrome firefox pytorch tf sklearn
     caffe theano section figure table step pep license capability api unicode
 """
@@ -48,7 +49,14 @@ class Package:
         word = re.sub(r"-(?:cpu|gpu|cu\d+\w*|nightly|dev|git|base|lts-cpu)$", "", normal(word))
         if word in self.names:
             return True
-        return word not in OTHER_SOFTWARE and any(_misspells(word, name) for name in self.names)
+        if word in OTHER_SOFTWARE:
+            return False
+        return any(_misspells(word, name) for name in self.names)
+
+    def is_shortened(self, word: str) -> bool:
+        """Whether `word` is its usual alias, or its first letters in capitals: `pd`, `SQLA`."""
+        initial = len(word) > 2 and word.isupper() and self.module.startswith(word.lower())
+        return initial or ALIASES.get(word.lower(), "") == (self.module or None)
 
 
 def normal(name: str) -> str:
@@ -67,7 +75,7 @@ def likeliest_package(title: str, body: str, imports: Iterable[str]) -> str | No
             if name := spellings.get(normal(word).removesuffix("-cu")):
                 scores[name] += weight * (3 if version else 1)
     for name in imported:
-        scores[name] += 8
+        scores[name] += 16 if name in WELL_KNOWN else 8
     ranked = sorted(scores, key=lambda name: (-scores[name] * _SUPPORTING.get(name, 1), name))
     return ranked[0] if ranked else None
 

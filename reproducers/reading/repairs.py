@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from reproducers.reading.syntax import Source, dotted, mask, source_of
 
-_ALIASES = {
+ALIASES = {
     "np": "numpy", "pd": "pandas", "mx": "mxnet", "nx": "networkx", "xr": "xarray",
     "pl": "polars", "pa": "pyarrow", "pq": "pyarrow.parquet", "tf": "tensorflow", "cp": "cupy",
     "jnp": "jax.numpy", "da": "dask.array", "dd": "dask.dataframe", "gpd": "geopandas",
@@ -15,7 +15,7 @@ _ALIASES = {
     "sm": "statsmodels.api", "xgb": "xgboost", "lgb": "lightgbm", "sa": "sqlalchemy",
     "mp": "multiprocessing", "ak": "awkward",
 }  # fmt: skip
-_MODULES = {name.partition(".")[0] for name in _ALIASES.values()} | {
+_MODULES = {name.partition(".")[0] for name in ALIASES.values()} | {
     "torch", "torchvision", "scipy", "sympy", "sklearn", "shapely", "pydantic", "psutil", "cv2",
     "h5py", "zarr", "yaml", "time", "timeit", "os", "sys", "math", "random", "json", "re", "gc",
     "itertools", "functools", "collections", "pickle", "io", "logging", "threading", "tempfile",
@@ -124,8 +124,8 @@ def conventional_imports(source: Source, names: Iterable[str], module: str) -> d
     lines = {}
     for name in names:
         as_module = name in attributes and not attributes[name] & {"now", "utcnow", "strptime"}
-        if as_module and name in _ALIASES and not (name == "da" and module == "xarray"):
-            lines[name] = f"import {_ALIASES[name]} as {name}"
+        if as_module and name in ALIASES and not (name == "da" and module == "xarray"):
+            lines[name] = f"import {ALIASES[name]} as {name}"
         elif as_module and (name in _MODULES or name == module):
             lines[name] = f"import {name}"
         elif source.imports_all:

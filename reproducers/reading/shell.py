@@ -13,7 +13,7 @@ _MAX_LENGTH = 2000
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.S)
 _PROGRAM = (
     r"(?:[\w.~-]*+/){0,9}(?:i?python[\d.]*(?:\.exe)?|pypy3?|py|pip[\d.]*|uv|jupyter|torchrun)"
-    r"|export|set|setenv|conda|mamba"
+    r"|export|set|setenv|hyperfine"
 )
 _WRAPPER = r"(?:/usr/bin/)?time(?: -[vpl])?|env|sudo|nohup|taskset -c \S++|(?:poetry|pixi) run"
 _START = re.compile(
@@ -131,6 +131,9 @@ def _parsed(
             else:
                 name = re.sub(r"[\d.]*(?:\.exe)?$", "", words[0][-40:].rpartition("/")[2])
                 program = "python" if name in ("py", "pypy") else name
+                for inner in words[1:] if program == "hyperfine" else ():
+                    if start := _START.match(inner):
+                        yield from _parsed(inner[start.start(1) :], numbers, line, context, ())
                 yield Command(env, program, _arguments(words), numbers, line, context, document)
                 break
         words = []

@@ -104,7 +104,7 @@ def _from_lines(lines: Sequence[Line], block: Block) -> Iterator[Snippet]:
             continue
         repairs = []
         if any(curly.intersection(statement.numbers) for statement in running):
-            repairs.append("Replaced typographic quotes with plain ones.")
+            repairs.append("Replaced typographic quotes or dashes with plain ones.")
         if others := [statement.text for statement in piece if statement.kind == "other"]:
             repairs.append(f"Left out lines that are not Python, such as `{_quoted(others[0])}`.")
         yield snippet_of(piece, block, [*notes, *repairs], lead)
@@ -191,6 +191,8 @@ def _from_command(command: Command, block: Block) -> Snippet | None:
             return Snippet(code, block, numbers, (note,), block.lead, command.line)
     if "-c" in words[:-1]:
         code = words[words.index("-c") + 1]
+        if code.startswith("exec(") and len(strings := source_of(code).strings) == 1:
+            code = strings[0][1]
         lines = [Line(command.line, text) for text in code.split("\n")]
     elif not (lines := list(command.input)):
         return None

@@ -10,6 +10,7 @@ from reproducers.reading.blocks import Line
 from reproducers.reading.syntax import IN_STRING, mask, source_of
 
 _TYPOGRAPHIC_QUOTES = re.compile("[\u2018\u2019\u201c\u201d]")
+_TYPOGRAPHIC_MINUS = re.compile("[\u2013\u2212]")
 _STRAIGHT = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}
 _NAME = r"[^\W\d]\w*+"
 _TARGET = rf"\*?{_NAME}(?:\.{_NAME}|\[\])*+"
@@ -58,14 +59,14 @@ class Statement:
 
 
 def straighten_quotes(lines: Sequence[Line]) -> list[Line]:
-    """`lines` with plain quotes for the typographic ones that stand outside strings."""
+    """`lines` with plain quotes and minus signs for typographic ones, outside strings."""
     text = "\n".join(line.text for line in lines)
-    if not _TYPOGRAPHIC_QUOTES.search(text):
-        return list(lines)
-    masked = mask(text)
-    text = _TYPOGRAPHIC_QUOTES.sub(
-        lambda m: _STRAIGHT[m[0]] if masked[m.start()] == m[0] else m[0], text
-    )
+    for pattern in (_TYPOGRAPHIC_QUOTES, _TYPOGRAPHIC_MINUS):
+        if pattern.search(text):
+            characters, masked = list(text), mask(text)
+            for found in pattern.finditer(masked):
+                characters[found.start()] = _STRAIGHT.get(found[0], "-")
+            text = "".join(characters)
     return [Line(line.number, new) for line, new in zip(lines, text.split("\n"), strict=True)]
 
 

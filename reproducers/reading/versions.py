@@ -49,7 +49,12 @@ def _plausible(mentions: Sequence[Mention]) -> list[Mention]:
     sure = {m.version.major for m in mentions if m.certain}
     likely = sure or {m.version.major for m in mentions if not m.short or m.passage.kind == "title"}
 
+    full = {m.version for m in mentions if not m.short}
+
     def near(mention: Mention) -> bool:
+        if mention.short and len(full) > 1 and mention.passage.kind != "title":
+            majors = {version.major for version in full} | sure
+            return mention.version.major in majors or mention.text == f"{max(majors) + 1}.0"
         majors = likely if mention.short else sure
         reach = 1 if mention.short or mention.passage.kind in ("output", "dump") else 3
         major = mention.version.major
