@@ -15,7 +15,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean, median, variance
+from statistics import fmean, median
 
 from scipy.special import stdtr
 
@@ -123,7 +123,8 @@ def past_cut_off(a: list[float], b: list[float]) -> bool:
 
 
 def t_test(a: list[float], b: list[float]) -> bool:
-    score = (fmean(a) - fmean(b)) / math.sqrt((variance(a) + variance(b)) / len(a))
+    squares = sum(math.dist(side, [fmean(side)] * len(side)) ** 2 for side in (a, b))
+    score = (fmean(a) - fmean(b)) / math.sqrt(squares / (len(a) * (len(a) - 1)))
     return bool(2 * stdtr(2 * len(a) - 2, -abs(score)) < 0.05)
 
 

@@ -20,7 +20,7 @@ TIMEOUT_FACTOR = 2.0
 """How far a time limit must lie beyond the slowest finished sample to count as a slowdown."""
 
 _TRIM_ONE_IN = 8
-_ASSUMED_DEGREES = 4
+_ASSUMED_DEGREES = 6
 _LARGEST_LOG = 50.0
 
 
@@ -43,6 +43,8 @@ class Series:
 
         Once the values spread over several printed steps, rounding is just more noise.
         """
+        if not self.rounding:
+            return 0.0
         values = self.present
         return 0.0 if len(set(values)) > 2 and min(values) > 0 else self.rounding
 
@@ -113,7 +115,7 @@ def trimmed_mean(values: Sequence[float]) -> tuple[float, float, int]:
         return kept[0], 0.0, 0
     winsorised = [kept[0]] * cut + kept + [kept[-1]] * cut
     centre = fmean(winsorised)
-    squares = math.fsum((value - centre) ** 2 for value in winsorised)
+    squares = math.dist(winsorised, [centre] * count) ** 2
     return fmean(kept), math.sqrt(squares / (len(kept) * (len(kept) - 1))), len(kept) - 1
 
 
@@ -160,23 +162,21 @@ def estimate(
     if not pairs:
         return None
 
-    def bounds(shift: int) -> tuple[float, float]:
-        """The interval when rounding moved every value as far as it could, one way or the other."""
-        moved = [(a - shift * under, b + shift * over) for a, b in pairs]
-        if shift == 0:
-            moved = [(max(a, under), max(b, over)) for a, b in moved]
-        if min(map(min, moved)) <= 0:
+    def bounds(moved: list[tuple[float, float]]) -> tuple[float, float]:
+        logs = [math.log(b) - math.log(a) for a, b in moved if a > 0 and b > 0]
+        if len(logs) < len(moved):
             return 0.0, math.inf
-        logs = [math.log(b) - math.log(a) for a, b in moved]
         return log_interval(logs, alpha, spread=spread, scarce=scarce)
 
-    centre, half = bounds(0)
+    centre, half = bounds([(a or under, b or over) for a, b in pairs])
     slowdown = _exp(centre)
     if math.isinf(half):
         return Estimate(slowdown, None, len(pairs))
     low, high = centre - half, centre + half
     if under or over:
-        (least, least_half), (most, most_half) = bounds(-1), bounds(1)
+        # Rounding may have moved every value as far as it can, one way or the other.
+        least, least_half = bounds([(a + under, b - over) for a, b in pairs])
+        most, most_half = bounds([(a - under, b + over) for a, b in pairs])
         low, high = min(low, least - least_half), max(high, most + most_half)
     interval = (0.0 if math.isinf(low) else _exp(low), None if math.isinf(high) else _exp(high))
     return Estimate(slowdown, interval, len(pairs))

@@ -11,13 +11,18 @@ from reproducers.result import Verdict
 
 FALSE_ALARMS = 0.01
 """The chance of any wrong `slower` or `faster` in a whole run."""
-LOOKS = (3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
-"""The rounds after which the samples are judged. One more look comes when sampling must end."""
+LOOKS = {3: 1, 4: 4, 6: 2} | dict.fromkeys((8, 12, 16, 24, 32, 48, 64, 96, 128), 1)
+"""The rounds after which the samples are judged, each with its weight in the allowance for false
+alarms. Most reported slowdowns are large, and the early weights find those soon."""
 MAX_ROUNDS = 192
 GRACE_ROUNDS = 4
 RANK: tuple[Verdict, ...] = ("slower", "inconclusive", "faster", "same", "failed")
 
-_DECIDING_SHARE = 0.8
+_SPENT_SHARE = 0.5
+"""The intervals are only approximate for two-humped noise, so half the allowance is kept back."""
+_LAST_LOOK = 3
+"""The weight of one more look, which comes when sampling must end."""
+_ROLE_SHARES = {"deciding": 0.75, "side": 0.2, "passing": 0.05}
 _USUAL_SECONDS = (30.0, 300.0)
 _FEWEST_ROUNDS = 6
 
@@ -79,18 +84,17 @@ class Referee:
         if not last and rounds not in LOOKS:
             return False
         current = comparisons()
-        self._look(current, scarce=out_of_time)
+        weight = (_LAST_LOOK if last else LOOKS[rounds]) / (sum(LOOKS.values()) + _LAST_LOOK)
+        self._look(current, FALSE_ALARMS * _SPENT_SHARE * weight, scarce=out_of_time)
         deciding = [self.verdict(c.key) for c in current if c.role == "deciding"]
         if overall(deciding) != "inconclusive":
             self.settle(rounds)
         return last or (self._settled_at is not None and not any(map(self._is_open, current)))
 
-    def _look(self, comparisons: Sequence[Comparison], *, scarce: bool) -> None:
-        counts = Counter(comparison.role == "deciding" for comparison in comparisons)
+    def _look(self, comparisons: Sequence[Comparison], allowance: float, *, scarce: bool) -> None:
+        counts = Counter(comparison.role for comparison in comparisons)
         for comparison in comparisons:
-            deciding = comparison.role == "deciding"
-            share = _DECIDING_SHARE if deciding else 1 - _DECIDING_SHARE
-            alpha = FALSE_ALARMS * share / counts[deciding] / (len(LOOKS) + 1)
+            alpha = allowance * _ROLE_SHARES[comparison.role] / counts[comparison.role]
             found = estimate(
                 comparison.before, comparison.after, alpha, spread=comparison.spread, scarce=scarce
             )
