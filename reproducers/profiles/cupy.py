@@ -53,5 +53,5 @@ PROFILE = Profile(
     synchronise=_SYNCHRONISE,
     build_flags=_BUILD_FLAGS,
     cache_variables=("CUDA_CACHE_PATH", "CUPY_CACHE_DIR"),
-    env={"CUDA_PATH": "{libraries}", "CONDA_PREFIX": "{libraries}"},
+    toolkit_variables=("CUDA_PATH",),
 )

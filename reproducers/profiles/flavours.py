@@ -1,5 +1,6 @@
 """Chooses among a package's flavours, by the versions compared and the machine's GPUs."""
 
+import re
 from collections.abc import Sequence
 
 from packaging.specifiers import SpecifierSet
@@ -24,7 +25,9 @@ class FlavourChoice:
         self._on_gpu = plan.device == "gpu" and any(each.cuda for each in profile.flavours)
         self._ordered = self._order()
         named = plan.reproducer.flavour or plan.project.package
-        self._reported = profile.flavour(named)
+        self._reported = self._preferred = profile.flavour(named)
+        if self._reported and self._reported.cuda and not self._on_gpu:
+            self._preferred = profile.flavour(_variety(self._reported))
         self.notes: list[str] = []
 
     @property
@@ -47,16 +50,19 @@ class FlavourChoice:
             return list(releases)
         offers = [self._offer(flavour, releases) for flavour in candidates]
         merged = _merge(offers)
-        wanted = [
-            (Version(target.version).base_version, target.judged)
+        wanted = {
+            _release_of(target.version): target.judged
             for target in select(self._plan, merged).targets
             if not target.source and not target.unavailable
-        ]
+        }
 
-        def coverage(offer: list[Release]) -> tuple[int, int]:
-            has = {Version(each.version).base_version for each in offer if not each.unusable}
-            covered = [judged for version, judged in wanted if version in has]
-            return sum(covered), len(covered)
+        def coverage(offer: list[Release]) -> tuple[int, bool, int]:
+            has = {_release_of(each.version) for each in offer if not each.unusable}
+            covered = [judged for version, judged in wanted.items() if version in has]
+            reporters = bool(
+                covered and self._preferred and offer[0].flavour == self._preferred.name
+            )
+            return sum(covered), reporters, len(covered)
 
         # The sort is stable, so among flavours that cover as much, the preferred one stays first.
         offers.sort(key=coverage, reverse=True)
@@ -80,34 +86,34 @@ class FlavourChoice:
         """The flavours that may be used, the preferred first."""
         if self._ordered:
             return [self._ordered]
-        flavours, reported = self._profile.flavours, self._reported
+        flavours, preferred = self._profile.flavours, self._preferred
         if self._on_gpu:
             return sorted((each for each in flavours if each.cuda), key=self._merit, reverse=True)
         # On a CPU: the default build, after the reporter's own or its twin without CUDA.
         plain = [each for each in flavours if each.distribution == self._profile.package]
-        if reported and reported.cuda:
-            reported = self._profile.flavour(reported.name.lstrip("cuda0123456789"))
-        if reported and reported not in plain:
-            return [reported, *plain]
+        if preferred and preferred not in plain:
+            return [preferred, *plain]
         return plain or sorted(flavours, key=self._merit, reverse=True)
 
     def _merit(self, flavour: Flavour) -> tuple[bool, bool, bool, Version]:
-        def variety(each: Flavour | None) -> str:
-            return each.name.lstrip("cudax0123456789") if each else ""
-
         return (
             not any(cuda.is_newer(gpu, flavour) for gpu in self._gpus),
             flavour == self._reported,
-            variety(flavour) == variety(self._reported),
+            _variety(flavour) == _variety(self._reported),
             Version(flavour.cuda or "0"),
         )
 
     def _offer(self, flavour: Flavour, releases: Sequence[Release]) -> list[Release]:
         objections = (cuda.objection(flavour, gpu) for gpu in self._gpus if self._on_gpu)
         objection = next(filter(None, objections), None)
+        # On a CPU it does not matter which CUDA a default build happens to carry.
+        matters = self._on_gpu or self._ordered or not flavour.labelled
         return [
             each.model_copy(
-                update={"flavour": flavour.name, "unusable": each.unusable or objection}
+                update={
+                    "flavour": flavour.name if matters or "+" in each.version else None,
+                    "unusable": each.unusable or objection,
+                }
             )
             for each in releases
             if _belongs(each, flavour)
@@ -135,6 +141,11 @@ class FlavourChoice:
             )
 
 
+def _variety(flavour: Flavour | None) -> str:
+    """What a flavour's name says beside its CUDA release: `mkl` for `cu101mkl`."""
+    return re.sub(r"^cu(da)?\d+x?", "", flavour.name) if flavour else ""
+
+
 def _belongs(release: Release, flavour: Flavour) -> bool:
     if release.distribution != flavour.distribution:
         return False
@@ -152,14 +163,17 @@ def _merge(offers: Sequence[list[Release]]) -> list[Release]:
     for offer in offers:
         grouped: dict[Version, list[Release]] = {}
         for release in offer:
-            version = Version(release.version)
-            name = version.public if version.is_prerelease else version.base_version
-            grouped.setdefault(Version(name), []).append(release)
+            grouped.setdefault(_release_of(release.version), []).append(release)
         for version, group in grouped.items():
             if version not in chosen or (_runs(group) and not _runs(chosen[version])):
                 chosen[version] = group
     releases = (release for group in chosen.values() for release in group)
     return sorted(releases, key=lambda release: Version(release.version))
+
+
+def _release_of(build: str) -> Version:
+    version = Version(build)
+    return Version(version.public if version.is_prerelease else version.base_version)
 
 
 def _runs(group: list[Release]) -> bool:

@@ -65,14 +65,14 @@ _RECIPE = Recipe(
 
 def _gpu_flavour(name: str, cudnn: int, since: str) -> Flavour:
     release = cuda.release_of(name)
-    # Until CUDA 10.2 and MXNet 1.7 the wheels linked cuDNN and NCCL statically, or not at all.
+    oldest, newest = cuda.capabilities_of(release)
+    # The oldest flavours link cuDNN and NCCL statically, or not at all.
     linked = (f"cudnn={cudnn}", "nccl") if cudnn else ()
     return Flavour(
         name,
         f"mxnet-{name}",
         cuda=release,
-        capabilities=cuda.capabilities_of(release),
-        compiles=cudnn >= 8 and release.startswith("11"),
+        capabilities=("5.0" if release.startswith("11") else oldest, newest),
         libraries=(*cuda.toolkit(release), *linked),
         versions=f">={since}",
     )

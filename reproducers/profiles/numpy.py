@@ -11,7 +11,7 @@ try:
     config = numpy.show_config(mode="dicts")
 except TypeError:
     for name, found in vars(numpy.__config__).items():
-        if name in ("blas_opt_info", "lapack_opt_info") and found:
+        if name.endswith("_opt_info") and found:
             flags[name.split("_")[0]] = " ".join(sorted(set(found.get("libraries", ()))))
 else:
     for section in ("Build Dependencies", "Compilers"):

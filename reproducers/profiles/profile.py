@@ -1,6 +1,6 @@
 """What a profile can say of a package."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from reproducers.plan import Recipe
 
@@ -55,8 +55,8 @@ class Profile:
     operators: Operators | None = None
     cache_variables: tuple[str, ...] = ()
     """Variables that each name a folder for compiled kernels."""
-    env: dict[str, str] = field(default_factory=dict)
-    """Variables for a flavour's libraries. `{libraries}` stands for their prefix."""
+    toolkit_variables: tuple[str, ...] = ()
+    """Variables that must name the CUDA toolkit which was provisioned for a flavour."""
 
     @property
     def distributions(self) -> frozenset[str]:

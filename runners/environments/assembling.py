@@ -1,12 +1,13 @@
 """Makes one version's environment on given terms, and proves it."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from reproducers.profiles import Profile
 from reproducers.profiles.distributions import distribution_for, requirement_for
 from runners.environments import conda
 from runners.environments.building import missing_module
-from runners.environments.environment import Environment, Unbuildable
+from runners.environments.environment import Environment, Hopeless, Unbuildable
 from runners.environments.installer import Installer
 from runners.environments.needs import Needs
 from runners.environments.proof import has_module, import_error
@@ -43,14 +44,15 @@ class Assembler:
 
     def assemble(self, candidate: Candidate, terms: Terms) -> Fit:
         """Install and import, adding what the package turns out to need without saying so."""
+        libraries, env = self._libraries(candidate)
         notes = []
         while True:
             resolved = self.resolver.resolve(candidate, terms)
             environment = self._installer.install(
                 resolved.interpreter, resolved.pins, links=resolved.links, wheel=resolved.wheel
             )
-            environment = replace(environment, mounts=(*environment.mounts, *resolved.mounts))
-            environment = self._with_libraries(environment, candidate)
+            mounts = (*environment.mounts, *resolved.mounts, *libraries)
+            environment = replace(environment, mounts=mounts, env=env)
             modules = self._needs.modules
             error = import_error(environment, resolved.distribution, modules, self._installer)
             if error is None:
@@ -77,15 +79,16 @@ class Assembler:
         # No guessing here: a module of an older Python would lead to a stranger's package.
         return requirement_for(module) if self._needs.is_vouched_for(name) else None
 
-    def _with_libraries(self, environment: Environment, candidate: Candidate) -> Environment:
+    def _libraries(self, candidate: Candidate) -> tuple[tuple[Path, ...], dict[str, str]]:
+        """The mounts and variables for the shared libraries that its flavour leaves out."""
         name = candidate.release and candidate.release.flavour
         flavour = self._profile.flavour(name) if name else None
         if flavour is None or not flavour.libraries:
-            return environment
-        prefix = conda.prefix(flavour.libraries, self._installer.cache)
-        env = {name: value.format(libraries=prefix) for name, value in self._profile.env.items()}
-        return replace(
-            environment,
-            mounts=(*environment.mounts, prefix),
-            env={"LD_LIBRARY_PATH": str(prefix / "lib"), **env},
-        )
+            return (), {}
+        try:
+            prefix = conda.prefix(flavour.libraries, self._installer.cache)
+        except conda.CondaError as error:
+            raise Hopeless(f"The flavour `{flavour.name}` lacks its libraries. {error}") from error
+        toolkit = next(prefix.glob("targets/*-linux"), prefix)
+        env = dict.fromkeys(self._profile.toolkit_variables, str(toolkit))
+        return (prefix,), {"LD_LIBRARY_PATH": str(prefix / "lib"), **env}

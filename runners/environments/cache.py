@@ -14,11 +14,17 @@ import shutil
 import stat
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-_EVICTABLE = ("environments", "conda", "wheels", "builds")
+ANSWERS = "answers"
+"""The folder of small files that record what a server said or an import did."""
+
+_EVICTABLE = ("environments", "conda", "wheels")
+_MEASURE_EVERY = 3600
+_ANSWER_LIFETIME = 90 * 24 * 3600
 
 
 def key_of(*parts: object) -> str:
@@ -34,7 +40,7 @@ class Cache:
         self.root = root.expanduser().resolve()
         self._holds: dict[Path, int] = {}
         self._guard = threading.Lock()
-        self._grown = False
+        self._growth: list[int] = []
 
     def find(self, kind: str, key: str) -> Path | None:
         """The entry, if it is complete."""
@@ -53,15 +59,16 @@ class Cache:
         with locked(folder.with_name(f"{key}.build")):
             if found := self.find(kind, key):
                 return found
-            self._grown = True
             _discard(folder)
             folder.mkdir()
             try:
                 build(folder)
             except BaseException:
+                self._growth.append(size_of(folder))
                 remove(folder)
                 raise
-            write_atomically(_marker(folder), str(size_of(folder)))
+            self._growth.append(size := size_of(folder))
+            write_atomically(_marker(folder), str(size))
         return folder
 
     def downloads(self, tool: str) -> Path:
@@ -76,8 +83,8 @@ class Cache:
         for folder in [held for held in self._holds if held.parent.name == "downloads"]:
             os.close(self._holds.pop(folder))
         try:
-            if limit is not None and self._grown:
-                self._trim(limit)
+            if limit is not None and self._growth:
+                self._account(limit)
         finally:
             while self._holds:
                 os.close(self._holds.popitem()[1])
@@ -89,7 +96,27 @@ class Cache:
                 fcntl.flock(descriptor, fcntl.LOCK_SH)
                 self._holds[folder] = descriptor
 
-    def _trim(self, limit: float) -> None:
+    def _account(self, limit: float) -> None:
+        """Measuring a large cache takes seconds, so a running estimate says when that is due."""
+        ledger = self.root / "size"
+        with locked(self.root / "size.lock"):
+            try:
+                measured, estimate = map(float, ledger.read_text().split())
+            except (OSError, ValueError):
+                measured = estimate = 0.0
+            # Twice, since what went into an entry is among the downloads too.
+            estimate += 2 * sum(self._growth)
+            self._growth.clear()
+            if estimate > limit or time.time() - measured > _MEASURE_EVERY:
+                measured, estimate = time.time(), self._trim(limit)
+            write_atomically(ledger, f"{measured} {estimate}")
+
+    def _trim(self, limit: float) -> int:
+        """Evict what nobody holds until `limit` is met. Returns the size that is left."""
+        for answer in (self.root / ANSWERS).glob("*"):
+            with suppress(OSError):
+                if time.time() - answer.stat().st_mtime > _ANSWER_LIFETIME:
+                    answer.unlink()
         # Downloads go first: they only save fetching again, where an entry saves building too.
         candidates = [(0.0, size_of(folder), folder) for folder in self._folders("downloads")]
         for kind in _EVICTABLE:
@@ -103,6 +130,7 @@ class Cache:
         for _, size, folder in sorted(candidates):
             if total > limit and _evict(folder):
                 total -= size
+        return total
 
     def _folders(self, kind: str) -> list[Path]:
         return [path for path in (self.root / kind).glob("*") if path.is_dir()]

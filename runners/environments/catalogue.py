@@ -35,13 +35,31 @@ class Catalogue:
                 self._releases = self._load(fresh=True)  # It may have come out a minute ago.
         return self._releases
 
+    def installable(self) -> tuple[Release, ...]:
+        """The run's own versions, and what else can run here in the flavours of those judged."""
+        usable = [release for release in self.releases() if not release.unusable]
+        judged = {each.version: each.judged for each in select(self._plan, self.releases()).targets}
+        flavours = {release.flavour for release in usable if judged.get(release.version)}
+        return tuple(
+            release
+            for release in usable
+            if release.flavour in flavours or release.version in judged or len(flavours) != 1
+        )
+
+    def find(self, version: str) -> Release | None:
+        usable = (release for release in self.releases() if not release.unusable)
+        return next((release for release in usable if release.version == version), None)
+
     def select(self) -> Selection:
         selection = select(self._plan, self.releases())
         if not self.releases() and not any(target.source for target in selection.targets):
-            names = "`, `".join(self._choice.distributions[:3])
+            package, flavour = self._profile.package, self._plan.options.flavour
             raise UserError(
-                f"The index has no release of `{names}`. Name the package with `--package`, or "
-                "with `package` in the repository's configuration."
+                f"The index has no `{flavour}` build of `{package}`. Choose another `--flavour`, "
+                "or an index or `nightly_links` page that has it."
+                if flavour
+                else f"The index has no release of `{package}`. Name the package with `--package`, "
+                "or with `package` in the repository's configuration."
             )
         return selection
 

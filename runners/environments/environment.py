@@ -27,3 +27,7 @@ class Environment:
 
 class Unbuildable(UserError):
     """An environment or a wheel cannot be had. The message says why, for people."""
+
+
+class Hopeless(Unbuildable):
+    """No other Python or date would help."""

@@ -13,9 +13,8 @@ from packaging.version import Version
 
 from runners.environments import pythons
 from runners.environments.assembling import Assembler, DoesNotImport, Fit
-from runners.environments.environment import Unbuildable
-from runners.environments.memo import Unreachable
-from runners.environments.resolving import BuildFailed, Candidate, Terms
+from runners.environments.environment import Hopeless, Unbuildable
+from runners.environments.resolving import Candidate, Terms
 
 T = TypeVar("T")
 Pins = Mapping[str, str]
@@ -27,7 +26,16 @@ _MAX_PYTHONS = 3
 
 
 class Fitter:
-    def __init__(self, assembler: Assembler, pool: Executor, reported_python: str | None) -> None:
+    """`on_fit` is told each version that has come to import, in the caller's thread."""
+
+    def __init__(
+        self,
+        assembler: Assembler,
+        pool: Executor,
+        reported_python: str | None,
+        on_fit: Callable[[str], None],
+    ) -> None:
+        self._on_fit = on_fit
         self._assembler = assembler
         self._pool = pool
         self._reported = reported_python
@@ -55,7 +63,7 @@ class Fitter:
 
         return self._each(join_one, group)
 
-    def attempt(self, candidate: Candidate, terms: Terms) -> Attempt:
+    def _attempt(self, candidate: Candidate, terms: Terms) -> Attempt:
         try:
             return self._assembler.assemble(candidate, terms)
         except Unbuildable as error:
@@ -82,7 +90,7 @@ class Fitter:
         following = {each.version: like for each in others if (like := _like(moved[0], each))}
         if len(following) < len(others):
             return results
-        followed = self._each(lambda each: self.attempt(each, following[each.version]), others)
+        followed = self._each(lambda each: self._attempt(each, following[each.version]), others)
         everyone = all(isinstance(result, Fit) for result in followed.values())
         return results | followed if everyone else results
 
@@ -118,21 +126,22 @@ class Fitter:
         """Try `terms`, and then other dates and Pythons until the version imports."""
         errors: list[Unbuildable] = []
         for each in (terms, *_fallbacks(candidate, terms)):
-            result = self.attempt(candidate, each)
-            if isinstance(result, Fit):
+            result = self._attempt(candidate, each)
+            if isinstance(result, Fit) or (isinstance(result, Hopeless) and not errors):
                 return result
             errors.append(result)
             installs = {error.root for error in errors if isinstance(error, DoesNotImport)}
-            commit_is_broken = isinstance(result, BuildFailed) and candidate.release is None
-            if isinstance(result, Unreachable) or commit_is_broken:
-                return result
-            if len(installs) >= _MAX_INSTALLS:
+            if len(installs) >= _MAX_INSTALLS or isinstance(result, Hopeless):
                 break
         return next((error for error in errors if isinstance(error, DoesNotImport)), errors[0])
 
     def _each(self, work: Callable[[Candidate], T], group: Sequence[Candidate]) -> dict[str, T]:
-        versions = [each.version for each in group]
-        return dict(zip(versions, self._pool.map(work, group), strict=True))
+        results = {}
+        for candidate, result in zip(group, self._pool.map(work, group), strict=True):
+            results[candidate.version] = result
+            if isinstance(result, Fit):
+                self._on_fit(candidate.version)
+        return results
 
 
 def _fallbacks(candidate: Candidate, tried: Terms) -> Iterator[Terms]:

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import os
 import sysconfig
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +22,7 @@ from runners.environments.memo import MINUTE, Memo, Unreachable
 from runners.environments.pythons import PYTHONS
 
 if TYPE_CHECKING:
+    import requests
     from pypi_simple import DistributionPackage, PyPISimple
 
 LISTING_LIFETIME = 10 * MINUTE
@@ -55,11 +57,10 @@ class Index:
         names = sorted(distributions)
 
         def ask(hasty: bool) -> list[dict[str, Any]]:
-            import requests
             from pypi_simple import DistributionPackage, RepositoryPage
 
-            with _answering(link):
-                response = requests.get(link, timeout=_HASTY if hasty else _PATIENT)
+            with _answering(link), _session() as session:
+                response = session.get(link, timeout=_HASTY if hasty else _PATIENT)
                 response.raise_for_status()
             page = RepositoryPage.from_html(response.content, base_url=response.url)
             files = [DistributionPackage.from_link(each) for each in page.links]
@@ -100,9 +101,17 @@ class Index:
         return [file for file in page.packages if _name(file) == distribution]
 
     def _client(self) -> "PyPISimple":
-        from pypi_simple import PyPISimple
+        from pypi_simple import PYPI_SIMPLE_ENDPOINT, PyPISimple
 
-        return PyPISimple(self.url) if self.url else PyPISimple()
+        return PyPISimple(self.url or PYPI_SIMPLE_ENDPOINT, session=_session())
+
+
+def _session() -> "requests.Session":
+    import requests
+
+    session = requests.Session()
+    session.verify = os.environ.get("SSL_CERT_FILE") or True  # What uv trusts.
+    return session
 
 
 @contextmanager
@@ -118,7 +127,7 @@ def _answering(url: str) -> Iterator[None]:
         if isinstance(error, requests.HTTPError) and error.response is not None:
             what = f"answered {error.response.status_code}"
         elif isinstance(error, requests.exceptions.SSLError):
-            what = "has a certificate that is not trusted (see `REQUESTS_CA_BUNDLE`)"
+            what = "has a certificate that is not trusted (see `SSL_CERT_FILE`)"
         elif isinstance(error, unreadable):
             what = "did not answer with a list of packages"
         else:

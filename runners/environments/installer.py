@@ -42,6 +42,8 @@ class Installer:
 
     def interpreter(self, python: str) -> Interpreter:
         """The interpreter for `X.Y` or `X.Y.Z`."""
+        if not re.fullmatch(r"3\.\d{1,2}(\.\d{1,3})?", python, re.ASCII):
+            raise Unbuildable(f"`{python[:40]}` is not a version of Python 3.")
         if python not in self._interpreters:
             try:
                 self._interpreters[python] = pythons.obtain(python, self.cache, self.sandbox)
@@ -76,7 +78,10 @@ class Installer:
             _replace(root / _MANIFEST, json.dumps(_installed(site)).encode())
 
         key = key_of(_LAYOUT, self.index.url, interpreter, pins, links, wheel)
-        root = self.cache.entry("environments", key, build)
+        try:
+            root = self.cache.entry("environments", key, build)
+        except OSError as error:
+            raise Unbuildable(f"The environment cannot be written: {error.strerror}.") from error
         return Environment(
             root=root,
             python=root / "bin" / "python",
@@ -107,20 +112,17 @@ def _make_venv(root: Path, interpreter: Interpreter) -> Path:
     """Make a virtual environment of what uv unpacked, and return its site-packages."""
     library = root / "lib" / f"python{interpreter.minor}"
     unpacked = root / "lib" / f"python3.{sys.version_info.minor}"
-    try:
-        (unpacked / "site-packages").mkdir(parents=True, exist_ok=True)
-        unpacked.rename(library)
-        (root / "bin").mkdir(exist_ok=True)
-        python = root / "bin" / "python"
-        for script in (root / "bin").iterdir():
-            _retarget(script, python)
-        for name in ("python", "python3", f"python{interpreter.minor}"):
-            python.with_name(name).unlink(missing_ok=True)
-            python.with_name(name).symlink_to(interpreter.path)
-        settings = f"home = {interpreter.path.parent}\ninclude-system-site-packages = false\n"
-        _replace(root / "pyvenv.cfg", f"{settings}version = {interpreter.version}\n".encode())
-    except OSError as error:
-        raise Unbuildable(f"The wheels do not make an environment: {error.strerror}.") from error
+    (unpacked / "site-packages").mkdir(parents=True, exist_ok=True)
+    unpacked.rename(library)
+    (root / "bin").mkdir(exist_ok=True)
+    python = root / "bin" / "python"
+    for script in (root / "bin").iterdir():
+        _retarget(script, python)
+    for name in ("python", "python3", f"python{interpreter.minor}"):
+        python.with_name(name).unlink(missing_ok=True)
+        python.with_name(name).symlink_to(interpreter.path)
+    settings = f"home = {interpreter.path.parent}\ninclude-system-site-packages = false\n"
+    _replace(root / "pyvenv.cfg", f"{settings}version = {interpreter.version}\n".encode())
     return library / "site-packages"
 
 

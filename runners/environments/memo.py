@@ -6,14 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from runners.environments.cache import key_of, write_atomically
-from runners.environments.environment import Unbuildable
+from runners.environments.cache import ANSWERS, key_of, write_atomically
+from runners.environments.environment import Hopeless
 
 MINUTE = 60.0
 DAY = 24 * 60 * MINUTE
 
 
-class Unreachable(Unbuildable):
+class Unreachable(Hopeless):
     """A server gave no answer, which says nothing about what it has."""
 
 
@@ -21,7 +21,7 @@ class Memo:
     """What one server said. An old answer beats none, and a silent server is asked only once."""
 
     def __init__(self, cache: Path, server: str | None) -> None:
-        self._folder = cache / "answers"
+        self._folder = cache / ANSWERS
         self._server = server
         self.offline = False
         """Whether an old answer has had to do."""

@@ -25,6 +25,8 @@ class Needs:
         self._profile = profile
         self._notes = notes
         self._imports = [name for name in plan.reproducer.imports if _is_dotted_name(name)]
+        # If it is not, `import cv2` may mean the package, and not the usual supplier of `cv2`.
+        self._module_is_known = any(map(self._is_own, self._imports))
         listed = plan.project.allowed_packages
         self._allowed = None if listed is None else {index_requirement(n).name for n in listed}
         self.items: list[Need] = []
@@ -105,14 +107,14 @@ class Needs:
         extras = {part} if part and part.isascii() else set()
         if self._is_own(module):
             self.extras |= extras
-        elif name in WELL_KNOWN or self._has(name):
+        elif self._has(name) or (name in WELL_KNOWN and self._module_is_known):
             if self.may_add(module):
                 self.add_module(module)
             for need in self.items:
                 if need.requirement.name == name:
                     need.requirement.extras |= extras
-        elif top not in sys.stdlib_module_names and top not in self.unknown:
-            self.unknown.append(top)
+        elif top not in sys.stdlib_module_names:
+            self.unknown.append(module)
 
     def _is_own(self, module: str) -> bool:
         return (

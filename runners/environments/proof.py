@@ -4,11 +4,10 @@ import json
 import re
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from runners.environments.cache import key_of, write_atomically
+from runners.environments.cache import ANSWERS, key_of, write_atomically
 from runners.environments.environment import Environment
 from runners.environments.installer import Installer, site_packages
 from runners.environments.memo import DAY
@@ -28,7 +27,8 @@ def import_error(
 
     The module tried is the first of `wanted` that it supplies, or else one of its own.
     """
-    record = environment.root / "proofs" / f"{key_of(distribution, wanted, environment.env)}.json"
+    key = key_of("import", environment.mounts, distribution, wanted)
+    record = installer.cache.root / ANSWERS / f"{key}.json"
     try:
         known: str | None = json.loads(record.read_bytes())
         if known is None or time.time() - record.stat().st_mtime < DAY:
@@ -47,7 +47,7 @@ def modules_supplied(environment: Environment, distribution: str) -> set[str]:
     """The public top-level modules that `distribution` installed."""
     modules = set()
     for record in site_packages(environment).glob("*.dist-info/RECORD"):
-        if canonicalize_name(record.parent.name.rpartition("-")[0]) == distribution:
+        if canonicalize_name(record.parent.stem.rpartition("-")[0]) == distribution:
             text = record.read_text(errors="replace")
             modules |= set(re.findall(r"^([A-Za-z]\w*)[^,\n]*\.(?:py|so),", text, re.M | re.A))
     return {name for name in modules - _NOT_THE_PACKAGE if has_module(environment, name)}
@@ -55,7 +55,7 @@ def modules_supplied(environment: Environment, distribution: str) -> set[str]:
 
 def has_module(environment: Environment, name: str) -> bool:
     """Whether a file or folder answers to the top-level module `name`."""
-    site: Path = site_packages(environment)
+    site = site_packages(environment)
     return (site / name).is_dir() or any(
         path.suffix in (".py", ".so") for path in site.glob(f"{name}.*")
     )

@@ -16,7 +16,7 @@ from reproducers.builds import Release
 from reproducers.profiles import Profile
 from reproducers.values import UserError
 from runners.environments import pythons
-from runners.environments.environment import Unbuildable
+from runners.environments.environment import Hopeless, Unbuildable
 from runners.environments.installer import Installer
 from runners.environments.needs import Need, Needs
 from runners.environments.pythons import Interpreter
@@ -65,10 +65,6 @@ class Resolution:
     notes: tuple[str, ...]
 
 
-class BuildFailed(Unbuildable):
-    """The package's own source does not build."""
-
-
 class Resolver:
     def __init__(
         self, installer: Installer, profile: Profile, needs: Needs, sources: Sources
@@ -113,7 +109,7 @@ class Resolver:
                 return self._sources.wheel(candidate.version, interpreter)
             except UserError as error:
                 self._failed_builds[key] = str(error)
-        raise BuildFailed(self._failed_builds[key])
+        raise (Unbuildable if release else Hopeless)(self._failed_builds[key])
 
     def _request(
         self, candidate: Candidate, terms: Terms, interpreter: Interpreter, wheel: Path | None
@@ -130,11 +126,8 @@ class Resolver:
             name = release.distribution
             lines = [f"{name}[{','.join(extras)}]=={release.version}"]
             excludes.discard(name)
-        exact = [
-            str(index_requirement(f"{other}=={Version(version)}"))
-            for other, version in sorted((terms.exact or {}).items())
-            if other != name and other not in excludes
-        ]
+        pins = (index_requirement("==".join(pin)) for pin in sorted((terms.exact or {}).items()))
+        exact = [str(pin) for pin in pins if pin.name != name and pin.name not in excludes]
         until = terms.date and pythons.cutoff(terms.date, terms.python)
         companions = self._profile.companions
         late = candidate.date and pythons.cutoff(candidate.date + _COMPANION_DELAY, terms.python)

@@ -101,9 +101,9 @@ class Uv:
             # uv keeps the versions that it finds in its output file, where it can.
             "pins.txt": "\n".join(f"{name}=={pin}" for name, pin in request.prefer.items()),
         }
-        for option, lines in (("overrides", request.overrides), ("excludes", request.excludes)):
-            if lines:
-                files[f"{option}.txt"] = "\n".join(lines)
+        for option, entries in (("overrides", request.overrides), ("excludes", request.excludes)):
+            if entries:
+                files[f"{option}.txt"] = "\n".join(entries)
                 words += [f"--{option}", f"{option}.txt"]
         if request.until:
             words += ["--exclude-newer", _end_of(request.until)]

@@ -73,7 +73,6 @@ class Workshop:
         resolver = Resolver(self._installer, self._profile, self._needs, self.sources)
         self._assembler = Assembler(self._installer, resolver, self._profile, self._needs)
         self._pool = ThreadPoolExecutor(_AT_ONCE)
-        self._fitter = Fitter(self._assembler, self._pool, plan.reproducer.python)
         self._done: dict[str, Attempt] = {}
 
     def __enter__(self) -> Self:
@@ -90,8 +89,8 @@ class Workshop:
         return tuple(dict.fromkeys((*self._catalogue.notes, *self._notes, *self.sources.notes)))
 
     def releases(self) -> tuple[Release, ...]:
-        """Those that can be installed here, oldest first, each in the flavour chosen for it."""
-        return tuple(each for each in self._catalogue.releases() if not each.unusable)
+        """Those that can be installed here, oldest first, in the flavour that was chosen."""
+        return self._catalogue.installable()
 
     def select(self) -> Selection:
         """The plan's targets. Unlike `releases`, this can say why a version cannot run here."""
@@ -104,13 +103,17 @@ class Workshop:
         self, targets: Sequence[Target], on_ready: Callable[[Target], None] | None = None
     ) -> Prepared:
         """Environments for `targets`. One that an earlier call made stays, and others follow it."""
-        self._fit(targets)
-        unknown, self._needs.unknown = self._needs.unknown, []
-        if sum(self.add_module(module) for module in unknown):
-            self._fit(targets)
-        if on_ready:
-            for target in targets:
+        unannounced = {target.version: target for target in targets}
+
+        def announce(version: str) -> None:
+            if on_ready and (target := unannounced.pop(version, None)):
                 on_ready(target)
+
+        self._fit(targets, announce)
+        if self._supply_unknown(self._fits(targets)):
+            self._fit(targets, announce)
+        for target in targets:
+            announce(target.version)
         fits = self._fits(targets)
         results = {target.version: self._done[target.version] for target in targets}
         return Prepared(
@@ -150,7 +153,22 @@ class Workshop:
         terms = Terms(fit.terms.python, None, exact={**fit.environment.packages, **packages})
         return self._assembler.assemble(fit.candidate, terms).environment
 
-    def _fit(self, targets: Sequence[Target]) -> None:
+    def _supply_unknown(self, fits: Sequence[Fit]) -> bool:
+        """Add the script's imports that turned out not to come with the package."""
+        if not fits:
+            return False
+        unknown, self._needs.unknown = self._needs.unknown, []
+        absent = [
+            name
+            for name in unknown
+            if not any(has_module(fit.environment, name.partition(".")[0]) for fit in fits)
+        ]
+        return sum(map(self.add_module, absent)) > 0
+
+    def _fit(
+        self, targets: Sequence[Target], on_fit: Callable[[str], None] = lambda _: None
+    ) -> None:
+        fitter = Fitter(self._assembler, self._pool, self._plan.reproducer.python, on_fit)
         waiting: dict[Target, Candidate] = {}
         for target in (target for target in targets if target.version not in self._done):
             try:
@@ -168,18 +186,18 @@ class Workshop:
                 if target.judged == judged and target.version not in self._done
             ]
             fits = self._fits(targets)
-            self._done |= self._fitter.join(group, fits) if fits else self._fitter.fit(group)
+            self._done |= fitter.join(group, fits) if fits else fitter.fit(group)
 
     def _as_pinned(self, candidate: Candidate) -> Fit | None:
         pin = self._plan.pins[candidate.version]
-        result = self._fitter.attempt(candidate, Terms(pin.python, None, exact=pin.packages))
-        if isinstance(result, Fit):
-            return result
-        self._notes.append(
-            f"The pinned environment of {candidate.version} cannot be made here, so it is "
-            f"resolved afresh. {result}"
-        )
-        return None
+        try:
+            return self._assembler.assemble(candidate, Terms(pin.python, None, exact=pin.packages))
+        except Unbuildable as error:
+            self._notes.append(
+                f"The pinned environment of {candidate.version} cannot be made here, so it is "
+                f"resolved afresh. {error}"
+            )
+            return None
 
     def _candidate(self, target: Target) -> Candidate:
         if target.unavailable:
@@ -189,7 +207,7 @@ class Workshop:
             pythons = allowed_pythons(self.sources.requires_python(target.version))
             candidate = Candidate(target.version, None, day, pythons)
         else:
-            release = next((r for r in self.releases() if r.version == target.version), None)
+            release = self._catalogue.find(target.version)
             if release is None:
                 raise UserError(f"`{self._profile.package}` has no release `{target.version}`.")
             pythons = (*release.pythons, *release.source_pythons)
