@@ -28,7 +28,7 @@ ROUNDS = 60
 VIEWS = {
     "first page": "",
     "one verdict": "?verdict=inconclusive",
-    "10× or more": "?slowdown=10",
+    "2× or more": "?slowdown=2",
     "a deep page": "?after=not-reproduced_0.97_1",
 }
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select, tuple_
 
+from bot.store.runs import ACTIVE, RUNS, Run, each
 from bot.store.tables import issues, repositories, runs
 
 GROUPS = ("reproduced", "inconclusive", "pending", "not-reproduced", "failed")
@@ -116,6 +117,15 @@ def page(
     if backwards:
         return Page(entries[::-1], has_earlier=more, has_later=True)
     return Page(entries, has_earlier=start is not None, has_later=more)
+
+
+def queue(connection: Connection, repository: int, limit: int) -> list[Run]:
+    """The first of a public repository's active runs: the running, then the queued in order."""
+    # Adding 0 keeps SQLite on the index of active runs, and off that of all a repository's.
+    own = runs.c.repository_id + 0 == repository
+    query = RUNS.where(runs.c.state.in_(ACTIVE), own, ~runs.c.private).limit(limit)
+    order = (runs.c.state == "queued", runs.c.turn, runs.c.queued_at)
+    return list(each(connection, query.order_by(*order)))
 
 
 _SHOWN: tuple[ColumnElement[Any], ...] = (

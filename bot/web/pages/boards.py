@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, abort, request
 
-from bot.store import board, runners, runs
+from bot.store import board, runners
 from bot.store.database import storable
 from bot.web.context import database
 from bot.web.pages.templating import render
@@ -49,9 +49,7 @@ def triage(owner: str, name: str) -> str:
             backwards=backwards,
         )
         counts = board.counts(connection, repository.id, at_least)
-        active = [
-            run for run in runs.active(connection, repository=repository.id) if not run.hidden
-        ]
+        active = board.queue(connection, repository.id, _MOST_LISTED + 1)
         needs = runners.Needs(repository.name, repository.listed_as)
         online = [runner.claim for runner in runners.online(connection) if runner.suits(needs)]
     here = f"{request.script_root}/repos/{repository.name}"
@@ -78,7 +76,7 @@ def triage(owner: str, name: str) -> str:
         sizes=_SIZES if least in _SIZES else _SIZES | {least: f"{at_least:g}× or more"},
         counts=counts,
         most_counted=board.MOST_COUNTED,
-        active=sorted(active, key=lambda run: run.state != "running"),
+        active=active,
         online=sorted(online, key=lambda claim: claim.name),
         most_listed=_MOST_LISTED,
         stages=STAGES,
