@@ -19,7 +19,7 @@ from tests.support.fake_github import FakeGitHub
 
 TOKEN = "shared-runner-token"
 URL = "https://bot.example"
-TITLE = "Sorting is slower in widget 2.0.0 than in 1.0.0"
+TITLE = "Sorting is slower in widget 1.7.0 than in 1.6.0"
 GPU = Gpu(model="Stand-in", memory=2**34, driver="550.54", cuda="12.4", capability="8.0")
 
 

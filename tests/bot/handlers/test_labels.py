@@ -12,7 +12,7 @@ def test_opened_and_labeled_together_make_one_run(bot, order):
     bot.settle()
     [plan] = bot.plans()
     assert plan.approved
-    assert set(plan.reproducer.versions) == {"1.0.0", "2.0.0"}
+    assert set(plan.reproducer.versions) == {"1.6.0", "1.7.0"}
 
 
 def test_only_a_configured_label_is_a_trigger(bot):

@@ -1,0 +1,203 @@
+"""Requests through the real processes while everything fails, and none may be lost or doubled.
+
+    python -m benchmarks.faults [--requests 500] [--seed 1] [--database sqlite|postgresql]
+
+gunicorn, two workers and two runners are killed with SIGKILL in turn. Deliveries come repeated and
+out of order. GitHub answers 5xx, 403 and 429, falls silent after writing, and writes late. The seed
+fixes the requests, their order and the sequence of faults; which moment a kill hits is up to the
+scheduler. One request in 25 is measured in the sandbox. The others name releases that do not
+exist, which takes the same way through a runner in less time.
+"""
+
+import argparse
+import itertools
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.github.markers import bears
+from bot.lifecycle import result_key
+from bot.store import health, runs
+from bot.store.runs import ACTIVE
+from tests.support.database import KINDS, new_database
+from tests.support.fake_github import FakeGitHub
+from tests.support.index import LocalIndex
+from tests.support.service import Service
+
+VICTIMS = ("web", "worker", "second-worker", "runner", "second-runner")
+FAULT_RATE = 0.08
+REQUESTS_A_KILL = 8
+REPORT = "```python\nimport widget\n\nprint('took', widget.work(), 's')\n```\n"
+
+
+@dataclass(frozen=True)
+class Tally:
+    lost: int
+    doubled: int
+    stray: int
+    """Comments of the bot's that should have gone, such as a status."""
+    undeliverable: int
+    states: Counter
+    requeued: int
+    kills: Counter
+    faults: Counter
+    repeated: int
+
+    @property
+    def is_clean(self):
+        return not (self.lost or self.doubled or self.stray or self.undeliverable)
+
+
+def write_requests(hub, chance, count):
+    """The deliveries of `count` requests, and how many of those each issue has."""
+    repositories = [hub.add_repository(f"{owner}/widget") for owner in ("example", "apache")]
+    asked, issue = Counter(), None
+    for number in range(count):
+        if issue is None or chance.random() < 0.6:
+            labels = ["performance"] if number % 25 and chance.random() < 0.3 else []
+            title = "Slower in widget 8.0.0 than in 7.0.0"
+            issue = hub.open_issue(
+                chance.choice(repositories), title, REPORT, author="maintainer", labels=labels
+            )
+            if labels:
+                # A label starts nothing on an issue that has had a run, so these get no command.
+                asked[issue], issue = 1, None
+                continue
+        versions = "7.0.0 8.0.0" if number % 25 else "1.0.0 2.0.0 --budget 5 --no-explain"
+        hub.comment(issue, f"/reproduce {versions}")
+        asked[issue] += 1
+    return list(hub.deliveries), asked
+
+
+def disorder(chance, deliveries):
+    """Some twice or more, and each up to a dozen places late."""
+    placed = [
+        (place + chance.uniform(0, 12), delivery)
+        for place, delivery in enumerate(deliveries)
+        for _ in range(chance.choices([1, 2, 3], [75, 20, 5])[0])
+    ]
+    return [delivery for _, delivery in sorted(placed, key=lambda pair: pair[0])]
+
+
+def wreak(service, chance, deliveries, count):
+    """Sends the deliveries, and kills processes for as long as runs go on. The kills."""
+    rounds = max(1, count // REQUESTS_A_KILL // len(VICTIMS))
+    victims = [name for _ in range(rounds) for name in chance.sample(VICTIMS, len(VICTIMS))]
+    pending = iter(deliveries)
+    for number, victim in enumerate(victims, 1):
+        for delivery in itertools.islice(pending, -(-len(deliveries) // len(victims))):
+            # GitHub's redelivery, without the wait.
+            service.wait_for(lambda delivery=delivery: service.hub.send(delivery) == 202)
+        # Keep pace with the runs, so that kills fall all through them.
+        behind = count * (number - 3) / len(victims)
+        service.wait_for(lambda behind=behind: ended(service) >= behind, 900)
+        time.sleep(chance.uniform(0, 0.5))
+        if victim.endswith("runner"):
+            catch_at_work(service, victim)
+        service.restart(victim)
+    return Counter(victims)
+
+
+def catch_at_work(service, runner):
+    """Returns once `runner` holds a run, or there is none for it to take."""
+
+    def caught():
+        with service.database.read() as connection:
+            active = runs.active(connection)
+        busy = any(run.runner == runner for run in active)
+        return busy or not any(run.state == "queued" for run in active)
+
+    service.wait_for(caught)
+
+
+def ended(service):
+    with service.database.read() as connection:
+        states = health.runs_by_state(connection)
+    return sum(count for state, count in states.items() if state not in ACTIVE)
+
+
+def is_at_rest(service):
+    # In the order in which work moves, so that none slips past between two looks.
+    with service.database.read() as connection:
+        return not (
+            health.backlogs(connection)["inbox"].size
+            or health.runs_by_state(connection).keys() & set(ACTIVE)
+            or health.backlogs(connection)["outbox"].size
+        )
+
+
+def count_comments(service, asked):
+    lost = doubled = stray = 0
+    stored = service.runs()
+    for issue, requests in asked.items():
+        place = (issue.repository.id, issue.number)
+        keys = [result_key(run.id) for run in stored if (run.repository_id, run.number) == place]
+        bodies = [comment.body for comment in service.hub.bot_comments(issue)]
+        copies = [sum(bears(body, key) for body in bodies) for key in keys]
+        answered = sum(map(bool, copies))
+        lost += max(0, requests - answered)
+        doubled += sum(copies) - min(answered, requests)
+        stray += len(bodies) - sum(copies)
+    return lost, doubled, stray
+
+
+def try_faults(database_url, folder, count, seed):
+    chance = random.Random(seed)
+    with FakeGitHub() as hub, LocalIndex() as index:
+        for version, seconds in (("1.0.0", 0.101), ("2.0.0", 0.909)):
+            index.add("widget", version, f"def work():\n    return {seconds}\n")
+        deliveries, asked = write_requests(hub, chance, count)
+        sent = disorder(chance, deliveries)
+        variables = {
+            "DATABASE_URL": database_url,
+            "REPROBOT_LEASE_SECONDS": 4,
+            "REPROBOT_STATUS_SECONDS": 1,
+            "WEB_CONCURRENCY": 2,
+        }
+        with Service(hub, folder, **variables) as service:
+            service.start_worker("second-worker")
+            for name in VICTIMS[-2:]:
+                service.start_runner(name=name, REPROBOT_INDEX_URL=index.url)
+            hub.faults.randomly(seed, FAULT_RATE)
+            kills = wreak(service, chance, sent, count)
+            service.wait_for(lambda: is_at_rest(service), 900)
+            with service.database.read() as connection:
+                given_up = health.given_up(connection)
+            return Tally(
+                *count_comments(service, asked),
+                undeliverable=sum(given_up.values()),
+                states=Counter(run.verdict or run.state for run in service.runs()),
+                requeued=sum(run.losses for run in service.runs()),
+                kills=kills,
+                faults=Counter({kind: n for kind, n in hub.faults.counts.items() if kind}),
+                repeated=len(sent) - len(deliveries),
+            )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--requests", type=int, default=500)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--database", choices=KINDS, help="by default, each in turn")
+    arguments = parser.parse_args()
+    clean = True
+    for kind in [arguments.database] if arguments.database else KINDS:
+        with tempfile.TemporaryDirectory() as folder, new_database(kind, folder) as url:
+            tally = try_faults(url, Path(folder), arguments.requests, arguments.seed)
+        print(f"{kind}: {arguments.requests} requests, seed {arguments.seed}")
+        for name, value in vars(tally).items():
+            print(f"  {name:<14}{dict(value) if isinstance(value, Counter) else value}")
+        print(
+            f"  target: none lost, none doubled: {'met' if tally.is_clean else 'MISSED'}",
+            flush=True,
+        )
+        clean &= tally.is_clean
+    return 0 if clean else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
