@@ -12,8 +12,10 @@ from runners.checks import check_bot, check_disk, check_gpus, check_index, check
 from runners.sandbox import open_sandbox
 from runners.settings import RunnerSettings
 from tests.support.benches import Recorder
+from tests.support.fake_github import FakeGitHub
 from tests.support.index import LocalIndex
 from tests.support.nvml import FakeNvml
+from tests.support.service import Service
 from tests.support.tools import TEST_CACHE
 
 
@@ -108,3 +110,16 @@ def test_an_address_with_no_bot_behind_it_fails(closed_port, index):
     assert "ConnectionError" in check_bot(f"http://127.0.0.1:{closed_port}").found
     assert "HTTP 404" in check_bot(index.url).found
     assert check_bot("not an address").status == "failed"
+
+
+def test_a_bot_is_well_only_with_its_worker(tmp_path):
+    with FakeGitHub() as hub:
+        service = Service(hub, tmp_path)
+        try:
+            service.start_web()
+            service.wait_for(lambda: "HTTP 503" in check_bot(service.url).found)
+            assert "`reprobot worker`" in check_bot(service.url).remedy
+            service.start_worker()
+            service.wait_for(lambda: check_bot(service.url).status == "ok")
+        finally:
+            service.__exit__(None)

@@ -3,6 +3,7 @@
 REPROBOT_TEST_GPU_PYTHON names an interpreter that has PyTorch and CuPy; by default it is this one.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -11,8 +12,12 @@ import textwrap
 import pytest
 
 from reproducers.values import UserError
+from runners.checks import check_gpus
 from runners.devices import describe_machine
+from runners.settings import RunnerSettings
 from tests.support.benches import Recorder, bench_for, environment_of, plan_for
+from tests.support.index import LocalIndex
+from tests.support.tools import TEST_CACHE
 
 pytestmark = pytest.mark.gpu
 
@@ -132,3 +137,59 @@ def test_a_sample_that_is_killed_frees_the_card(tmp_path):
             taken = bench.sample(environment_of(PYTHON))
         assert taken.limit == "time"
         assert GB < taken.peak_gpu_memory < 3 * GB
+
+
+def test_torch_compile_works_with_a_clock_in_the_compiled_function(sample):
+    script = """
+        import time, torch
+        @torch.compile
+        def step(x):
+            began = time.perf_counter()
+            return (x.sin() ** 2 + x.cos() ** 2).sum(), time.perf_counter() - began
+        print(round(step(torch.rand(64, device="cuda"))[0].item()))
+    """
+    taken = sample(script)
+    assert (taken.output.split()[-1], taken.compiled_kernels) == ("64", True)
+
+
+def test_the_doctor_starts_cuda_in_the_sandbox(tmp_path):
+    check = check_gpus(RunnerSettings(cache=TEST_CACHE, locks=tmp_path), Recorder())
+    print(check)
+    assert check.found.endswith("CUDA starts in the sandbox.")
+
+
+# A package that needs only the driver: each release clears 1 GB of the card so many times.
+CLEARING = """
+import ctypes
+cuda = ctypes.CDLL("libcuda.so.1")
+def call(name, *arguments):
+    assert getattr(cuda, name)(*arguments) == 0, name
+context, memory, size = ctypes.c_void_p(), ctypes.c_uint64(), ctypes.c_size_t(2**30)
+def start():
+    call("cuInit", 0)
+    call("cuCtxCreate_v2", ctypes.byref(context), 0, 0)
+    call("cuMemAlloc_v2", ctypes.byref(memory), size)
+def clear():
+    for _ in range({times}):
+        call("cuMemsetD8_v2", memory, 0, size)
+    call("cuCtxSynchronize")
+"""
+
+
+def test_the_command_line_finds_a_slowdown_on_the_card(tmp_path):
+    (script := tmp_path / "clear.py").write_text(
+        "import time, clearing\nclearing.start()\nbegan = time.perf_counter()\nclearing.clear()\n"
+        "print('clear', time.perf_counter() - began, 's')"
+    )
+    env = os.environ | {"REPROBOT_CACHE": str(TEST_CACHE), "REPROBOT_LOCKS": str(tmp_path)}
+    with LocalIndex() as index:
+        index.add("clearing", "1.0", CLEARING.replace("{times}", "300"))
+        index.add("clearing", "2.0", CLEARING.replace("{times}", "900"))
+        command = [sys.executable, "-m", "bot", "run", script, "1.0", "2.0", "--device", "gpu"]
+        command += ["--package", "clearing", "--index-url", index.url, "--json"]
+        command += ["--python", "{}.{}".format(*sys.version_info)]
+        printed = subprocess.run(command, env=env, stdout=subprocess.PIPE, text=True).stdout
+    print(printed)
+    result = json.loads(printed)
+    assert (result["verdict"], len(result["machine"]["gpus"])) == ("slower", 1)
+    assert result["subjects"][1]["metrics"]["clear"]["slowdown"] == pytest.approx(3, rel=0.2)

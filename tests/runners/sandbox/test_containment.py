@@ -155,7 +155,7 @@ def test_a_job_is_not_root_to_the_host_and_has_no_way_to_become_so(sandbox, tmp_
         Job(["sh", "-c", f"touch {out}/made; cat /proc/self/status"], writable=[out])
     )
     assert (out / "made").stat().st_uid != 0
-    for line in ("CapPrm:\t0000000000000000", "CapBnd:\t0000000000000000", "NoNewPrivs:\t1"):
+    for line in ("CapPrm:\t0000000000000000", "CapEff:\t0000000000000000", "NoNewPrivs:\t1"):
         assert line in status.output
 
 
