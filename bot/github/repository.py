@@ -156,9 +156,6 @@ class RepositoryClient:
         )
         return [parse(Job, item) for item in items]
 
-    def job(self, job: int) -> Job:
-        return parse(Job, self._connection.get(f"{self._path}/actions/runs/{job}"))
-
     def cancel_job(self, job: int) -> None:
         path = f"{self._path}/actions/runs/{job}/cancel"
         try:

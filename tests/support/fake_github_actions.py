@@ -35,7 +35,6 @@ class Actions:
         route = hub.router.in_repository
         route("POST", "/actions/workflows/<workflow>/dispatches")(self._dispatch)
         route("GET", "/actions/workflows/<workflow>/runs")(self._list)
-        route("GET", "/actions/runs/<int:number>")(lambda *a, **k: self._shape(self._job(*a, **k)))
         route("POST", "/actions/runs/<int:number>/cancel")(self._cancel)
 
     def _definition(self, repository, workflow):

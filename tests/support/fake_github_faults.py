@@ -27,8 +27,8 @@ class Exchange:
     method: str
     path: str
     token: str
-    time: float
     fault: str | None
+    sent: object
     status: int | None = None
     json: object = None
 
@@ -95,7 +95,8 @@ class Faults:
         environ["wsgi.input"] = io.BytesIO(request.get_data())
         fault = self._choose(f"{request.method} {request.path}")
         token = request.headers.get("Authorization", "").partition(" ")[2]
-        exchange = Exchange(request.method, request.path, token, time.monotonic(), fault)
+        sent = request.get_json(silent=True)
+        exchange = Exchange(request.method, request.path, token, fault, sent)
         self.requests.append(exchange)
         self.counts[fault] += 1
         answer = self._answer(fault, environ)

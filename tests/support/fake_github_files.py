@@ -10,8 +10,6 @@ from flask import redirect, request
 from bot.github.standin.records import new_id
 from bot.github.standin.routing import fail
 
-_API_LIMIT = 2**20
-
 
 def tarball(files, compression="gz"):
     buffer = io.BytesIO()
@@ -34,7 +32,7 @@ class Files:
         hub.app.get("/<owner>/<name>/raw/<path:rest>")(self._raw)
         hub.app.get("/<owner>/<name>/archive/<path:ref>.tar.gz")(self._public_archive)
         hub.router.in_repository("GET", "/tarball/<path:ref>")(self._archive)
-        hub.router.route("GET", "/gists/<number>")(self._gist)
+        hub.app.get("/codeload/gist/<number>/tar.gz/HEAD")(self._gist)
 
     def attach(self, name, content):
         """The link to a new attachment. Text for `content` is an address that it redirects to."""
@@ -87,19 +85,8 @@ class Files:
 
     def _gist(self, number):
         files = self._gists.get(number) or fail(404, "Not Found")
-        return {
-            "id": number,
-            "files": {
-                name: {
-                    "filename": name,
-                    "size": len(content),
-                    "raw_url": self._store(content),
-                    "truncated": len(content) > _API_LIMIT,
-                    "content": content[:_API_LIMIT].decode(errors="replace"),
-                }
-                for name, content in files.items()
-            },
-        }
+        archive = tarball({f"{number}-HEAD/{name}": content for name, content in files.items()})
+        return archive, {"Content-Type": "application/x-gzip"}
 
 
 def _refs(repository):

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
 import requests
-from pydantic import ValidationError
 
 from bot.github import DEFAULT_API_URL
-from bot.github.errors import Unavailable
 from bot.github.links.archives import SUFFIXES, safe_path, unpack
 from bot.github.links.download import BadLink, Downloader, Missing, TooLarge
 from bot.github.links.limits import Limits, megabytes
@@ -16,24 +14,13 @@ from bot.github.links.repositories import RepositoryReader
 from bot.github.links.targets import Gist, InRepository, Plain, target_of
 from bot.github.site import PUBLIC, Site
 from reproducers.reading import Fetched
-from reproducers.values import UserError, Value
+from reproducers.values import UserError
 
 _SCRIPTS = (".py", ".ipynb")
 _DEFAULT_LIMITS = Limits()
 
 _Files = tuple[dict[str, bytes], str | None]
 """Contents by path, and the path that the link itself pointed at."""
-
-
-class _GistFile(Value):
-    raw_url: str
-    content: str | None = None
-    truncated: bool = False
-    size: int = 0
-
-
-class _Gist(Value):
-    files: dict[str, _GistFile]
 
 
 def fetch_links(
@@ -121,34 +108,10 @@ class _Fetcher:
         return self._single(name, content)
 
     def _gist(self, target: Gist) -> _Files:
-        url = f"{target.site.api}/gists/{target.id}"
-        url += f"/{target.revision}" if target.revision else ""
-        limit = self._limits.download
-        try:
-            document = self._downloader.read(url, limit)
-        except Unavailable as anonymous:
-            # Anonymous calls share 60 an hour by address. Any gist is open to all who have its
-            # link, so the token shows nothing more. An App's token is refused here.
-            if self._token is None or target.site != self._home:
-                raise
-            try:
-                headers = {"Authorization": f"Bearer {self._token}"}
-                document = self._downloader.read(url, limit, headers)
-            except Missing:
-                raise anonymous from None
-        try:
-            listed = _Gist.model_validate_json(document).files
-        except ValidationError:
-            raise Unavailable("GitHub's answer is not a gist") from None
-        if sum(file.size for file in listed.values()) > self._limits.total:
-            raise TooLarge(f"is over {megabytes(self._limits.total)}. Link something smaller.")
-        files = {}
-        for name, file in listed.items():
-            # The API cuts large files short, and gives binary ones in another encoding.
-            content = (file.content or "").encode(errors="replace")
-            if file.truncated or len(content) != file.size:
-                content = self._downloader.read(file.raw_url, limit)
-            files[safe_path(name)] = content
+        # As an archive: the API cuts large files short, and is closed to an App's token.
+        archive = self._downloader.read(target.archive, self._limits.download)
+        unpacked = unpack(archive, self._limits)
+        files = {path.rpartition("/")[2]: content for path, content in unpacked.items()}
         named = (name for name in files if re.fullmatch(_anchor(name), target.anchor))
         return files, next(iter(files)) if len(files) == 1 else next(named, None)
 

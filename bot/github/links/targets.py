@@ -24,9 +24,7 @@ class Plain:
 
 @dataclass(frozen=True)
 class Gist:
-    site: Site
-    id: str
-    revision: str | None
+    archive: str
     anchor: str
     """Such as `file-bench-py`, when the link names one file."""
 
@@ -61,9 +59,9 @@ def target_of(link: str, home: Site) -> Plain | Gist | InRepository:
     found: Gist | InRepository | None = None
     for site in (home, PUBLIC):
         if host == f"gist.{site.host}":
-            found = _gist(site, parts, url.fragment)
-        elif host == site.host and parts[0] == "gist":
-            found = _gist(site, parts[1:], url.fragment)
+            found = _gist(f"https://codeload.{site.host}", parts, url.fragment)
+        elif host == site.host and parts[0] == "gist" and site != PUBLIC:
+            found = _gist(f"{site.web}/codeload", parts[1:], url.fragment)
         elif host == site.host and not (parts[0] == "raw" and site != PUBLIC):
             found = _in_repository(site, parts)
         elif host == site.host:
@@ -78,16 +76,13 @@ def target_of(link: str, home: Site) -> Plain | Gist | InRepository:
     return Plain(url._replace(fragment="").geturl(), name or "download")
 
 
-def _gist(site: Site, parts: Sequence[str], anchor: str) -> Gist | None:
+def _gist(codeload: str, parts: Sequence[str], anchor: str) -> Gist | None:
     # `ID`, `OWNER/ID`, `OWNER/ID/REVISION` or `OWNER/ID/raw`.
     number, *rest = parts[1:] or parts or [""]
     number = number.removesuffix(".git")
-    if not _HEX.fullmatch(number):
-        return None
-    if rest in ([], ["raw"]):
-        return Gist(site, number, None, anchor)
-    if len(rest) == 1 and _HEX.fullmatch(rest[0]):
-        return Gist(site, number, rest[0], anchor)
+    revision = "HEAD" if rest in ([], ["raw"]) else "/".join(rest)
+    if _HEX.fullmatch(number) and (revision == "HEAD" or _HEX.fullmatch(revision)):
+        return Gist(f"{codeload}/gist/{number}/tar.gz/{revision}", anchor)
     return None
 
 

@@ -5,18 +5,13 @@ from typing import Any, Self
 
 import requests
 from flask import Flask
-from werkzeug.serving import WSGIRequestHandler, make_server
 
+from bot.github.loopback import listen
 from bot.github.standin.records import Attempt, Comment, Delivery, Issue, Repository
 from bot.github.standin.shapes import Shapes
 
 API_PREFIX = "/api/v3"
 """As on GitHub Enterprise Server, where the API and the site share a host."""
-
-
-class _Quiet(WSGIRequestHandler):
-    def log(self, type: str, message: str, *args: Any) -> None:
-        """Says nothing of requests: the terminal belongs to the demo."""
 
 
 class Server:
@@ -35,8 +30,8 @@ class Server:
         self.attempts: list[Attempt] = []
         self.lock = threading.RLock()
         self.app = Flask(__name__)
-        self._http = make_server("127.0.0.1", 0, self.app, threaded=True, request_handler=_Quiet)
-        self.web_url = f"http://127.0.0.1:{self._http.server_port}"
+        self._http = listen(self.app)
+        self.web_url = f"http://127.0.0.1:{self._http.port}"
         self.url = self.web_url + API_PREFIX
         """The value for `GITHUB_API_URL`."""
         self.shapes = Shapes(self.web_url, self.url)

@@ -16,6 +16,7 @@ from reproducers.reproducer import File
 from reproducers.values import UserError
 from tests.support.fake_github_files import tarball
 
+GIST = "https://codeload.github.com/gist/5d2e/tar.gz"
 OWN = "example/project"
 TREE = {"bench/run.py": b"run", "bench/util.py": b"util", "bench/data/a.json": b"{}", "lib.py": b""}
 
@@ -66,9 +67,9 @@ def in_public(*parts, folder=False):
         ("https://raw.githubusercontent.com/o/r/main/b.py", in_public("main", "b.py")),
         ("https://github.com/o/r.git", in_public("HEAD", folder=True)),
         ("https://github.com/o/r/tree/main/a/", in_public("main", "a", folder=True)),
-        ("https://gist.github.com/u/5d2e#file-b-py", Gist(PUBLIC, "5d2e", None, "file-b-py")),
-        ("https://gist.github.com/5d2e", Gist(PUBLIC, "5d2e", None, "")),
-        ("https://gist.github.com/u/5d2e/0a1b", Gist(PUBLIC, "5d2e", "0a1b", "")),
+        ("https://gist.github.com/u/5d2e#file-b-py", Gist(f"{GIST}/HEAD", "file-b-py")),
+        ("https://gist.github.com/5d2e", Gist(f"{GIST}/HEAD", "")),
+        ("https://gist.github.com/u/5d2e/0a1b", Gist(f"{GIST}/0a1b", "")),
         ("https://gist.githubusercontent.com/u/5d2e/raw/0a1b/b.py", "b.py"),
         ("https://github.com/o/r/files/835001/up%20scale.zip", "up scale.zip"),
         ("https://github.com/user-attachments/files/1/data.csv", "data.csv"),
@@ -95,12 +96,6 @@ def test_a_gist_brings_all_its_files_whole(hub):
     files = {"bench.py": "print('é')".encode(), "big.txt": b"x" * (MB + 1), "w.bin": b"\xff\x00"}
     fetched = fetch(hub, hub.files.gist(files) + "#file-bench-py-L3")
     assert (contents(fetched), mains(fetched)) == (files, ["bench.py"])
-
-
-def test_a_gist_is_read_with_the_token_only_past_the_anonymous_limit(hub):
-    hub.faults.inject("403", "gists")
-    assert mains(fetch(hub, hub.files.gist({"bench.py": b"x"}))) == ["bench.py"]
-    assert [request.token for request in hub.requests] == ["", hub.token]
 
 
 @pytest.mark.parametrize("ref", ["main", "feature/fast/path", "refs/heads/main"])

@@ -1,0 +1,106 @@
+"""Asks GitHub for the deliveries that the bot missed. GitHub never retries by itself."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
+
+from sqlalchemy import select
+
+from bot.github.client import GitHub
+from bot.github.errors import GitHubError, NotFound, Refused
+from bot.github.events import KINDS
+from bot.github.model import Attempt
+from bot.settings import Settings
+from bot.store import clocks
+from bot.store.database import Database
+from bot.store.tables import deliveries, repositories
+
+log = logging.getLogger(__name__)
+
+_KEPT_SECONDS = 7 * 24 * 3600
+"""The longest that any GitHub keeps a delivery."""
+_OVERLAP_SECONDS = 15 * 60
+"""An attempt can show in the list minutes after it was made."""
+_MOST_AT_ONCE = 100
+"""For one webhook in one sweep, to stay under the secondary rate limit."""
+_HOPELESS = (400, 413)
+
+
+@dataclass(frozen=True)
+class _Webhook:
+    name: str
+    attempts: Callable[[], Iterable[Attempt]]
+    redeliver: Callable[[int], None]
+
+
+def redeliver_missed(database: Database, github: GitHub, settings: Settings) -> int:
+    """One sweep. Gives the number of deliveries asked for; a fault leaves the rest to the next."""
+    asked = 0
+    try:
+        for webhook in _webhooks(database, github, settings):
+            for _ in _sweep(database, webhook):
+                asked += 1
+    except GitHubError as error:
+        log.warning("the search for missed deliveries stopped: %s", error)
+    return asked
+
+
+def _webhooks(database: Database, github: GitHub, settings: Settings) -> Iterator[_Webhook]:
+    if github.is_app:
+        yield _Webhook("app", github.attempts, github.redeliver)
+        return
+    if settings.url is None:
+        return
+    with database.read() as connection:
+        seen = {name.lower() for name in connection.scalars(select(repositories.c.name))}
+    for name in sorted(seen | {name for name in settings.repositories if "*" not in name}):
+        client = github.repository(name)
+        try:
+            hooks = client.hooks(f"{settings.url}/webhook")
+        except (NotFound, Refused):
+            log.debug("the token may not see the webhooks of %s", name)
+            continue
+        for hook in hooks:
+            yield _Webhook(
+                str(hook), partial(client.attempts, hook), partial(client.redeliver, hook)
+            )
+
+
+def _sweep(database: Database, webhook: _Webhook) -> Iterator[Attempt]:
+    """Asks again for what failed since the last whole sweep, oldest first, and yields each."""
+    clock = f"swept-{webhook.name}"
+    with database.read() as connection:
+        since = max(
+            (clocks.last(connection, clock) or 0) - _OVERLAP_SECONDS, time.time() - _KEPT_SECONDS
+        )
+    recent = list(
+        takewhile(lambda each: each.delivered_at.timestamp() >= since, webhook.attempts())
+    )
+    arrived = {each.guid for each in recent if each.succeeded}
+    failed = {
+        each.guid: each
+        for each in reversed(recent)
+        if each.guid not in arrived and each.event in KINDS and each.status_code not in _HOPELESS
+    }
+    with database.read() as connection:
+        # One whose answer never reached GitHub is stored all the same.
+        stored = select(deliveries.c.id)
+        missed = [
+            each
+            for guid, each in failed.items()
+            if connection.scalar(stored.where(deliveries.c.guid == guid)) is None
+        ]
+    for attempt in missed[:_MOST_AT_ONCE]:
+        try:
+            webhook.redeliver(attempt.id)
+        except (NotFound, Refused) as error:
+            log.warning("a missed delivery is lost: %s", error, extra={"delivery": attempt.guid})
+        else:
+            log.info("asked for a missed delivery", extra={"delivery": attempt.guid})
+            yield attempt
+    if len(missed) <= _MOST_AT_ONCE:
+        with database.write() as connection:
+            clocks.strike(connection, clock)
