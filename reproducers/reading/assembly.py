@@ -166,7 +166,7 @@ def _groups(pieces: Sequence[_Piece]) -> list[_Group]:
         home = next((group for group in groups[::-1][:5] if _continues(group, piece)), None)
         if home is None:
             groups.append(home := _Group())
-        home.add(piece)
+        home.add(piece, first=bool(piece.defines & home.missing) and not piece.timed)
     for group in groups[:10]:
         for piece in pieces[::-1]:
             if piece.defines & group.missing and piece.needs <= group.defines and not piece.timed:

@@ -13,6 +13,7 @@ from reproducers.reading.machines import hardware_in
 from reproducers.reading.mentions import Mention
 from reproducers.reading.passages import FAST, SLOW, Passage, sentence_around
 from reproducers.reading.syntax import Source
+from reproducers.reading.versions import Versions
 from reproducers.reproducer import Claim
 
 _CLAUSE = re.compile(r"[,;]| (?:but|while|whereas|and|than|vs\.?|compared) ")
@@ -56,13 +57,16 @@ def subject_of(blocks: Sequence[Block]) -> Literal["time", "memory", "import"]:
 
 def claim_in(
     passages: Sequence[Passage],
-    mentions: Sequence[Mention],
+    versions: Versions,
     commits: Sequence[Commit],
     source: Source | None,
 ) -> Claim:
-    figures = figures_in(passages, mentions)
-    stated = [m for m in mentions if m.passage.kind != "dump"] or mentions
-    good, bad = _ends(stated[:200], figures)
+    figures = figures_in(passages, versions.mentions)
+    good, bad = _ends(versions.mentions[:200], figures)
+    installed = versions.installed
+    if good and not bad and installed and installed.version > versions.mentions[0].version:
+        # "This was fast in 1.5.3" leaves it to the dump to say where it is slow.
+        bad = installed.text
     if not (good and bad) and all(ends := _commit_ends(commits)):
         good, bad = ends
     prose = [p.text for p in passages[:200] if p.kind in ("title", "prose")]

@@ -48,7 +48,8 @@ def on_first_gpu(code: str) -> Repaired:
     indexes = {_index(use) for use in uses}
     if len(indexes) != 1 or not (index := indexes.pop()):
         return code, []
-    edits = [(use, source.segment(use).replace(str(index), "0")) for use in uses]
+    numbered = [use.args[0] if isinstance(use, ast.Call) else use for use in uses]
+    edits = [(node, source.segment(node).replace(str(index), "0")) for node in numbered]
     return source.replaced(edits), [f"Moved the work from GPU {index} to the run's own GPU, 0."]
 
 
@@ -129,7 +130,7 @@ def _is_cpu(node: ast.AST) -> bool:
 def _index(use: ast.expr) -> int | None:
     """The device's number, where it is written out."""
     if isinstance(use, ast.Call):
-        first = use.args[0] if use.args else ast.Constant(0)
+        first = use.args[0] if use.args and callee(use) in ("gpu", "cuda") else ast.Constant(0)
         return first.value if isinstance(first, ast.Constant) and type(first.value) is int else None
     number = re.fullmatch(r"[^:]+|.*:(\d{1,2})", _text(use))
     return int(number[1] or 0) if number else None
@@ -220,7 +221,11 @@ def _cpu_edits(source: Source) -> list[tuple[ast.expr | ast.stmt, str]]:
         elif callee(use).endswith("Tensor"):
             edits.append((use.func, source.segment(use.func).replace("cuda.", "")))
         else:
-            edits.append((use, source.segment(use.func).removesuffix(callee(use)) + "cpu()"))
+            # Only the end of `f(x).cuda()` is replaced, since `f(x)` may hold another use.
+            ending = ast.copy_location(ast.Name(callee(use)), use)
+            ending.lineno = use.func.end_lineno or use.lineno
+            ending.col_offset = (use.func.end_col_offset or 0) - len(callee(use))
+            edits.append((ending, "cpu()"))
     return edits
 
 

@@ -128,6 +128,7 @@ def _likeliest(
 ) -> str | None:
     scripts = _scripts(files)
     imported = {n.split(".")[-1] for head in scripts.values() for n in _IMPORTED.findall(head)}
+    imported.discard(package.module)
 
     def rank(path: str) -> tuple[int, ...]:
         name, head = file_name(path), scripts[path]

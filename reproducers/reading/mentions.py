@@ -41,7 +41,7 @@ _JOINED = re.compile(
 )
 _CUE_BEFORE = re.compile(
     r"""(?ix)(?:\b(?:in|on|with|since|from|to|than|vs\.?|versus|after|before|between|until|under
-    |using|against|versions?|releases?|for|of|running|tried|tested|installed|while|whereas|but
+    |using|against|versions?|releases?|for|as\ of|running|tried|tested|installed|while|whereas|but
     |(?:up|down)grad\w+|updat\w+|bump\w*|moving|going)
     |[<>=]=|->|→)[\s*`'"(:]*+(?:the\ )?v?$"""
 )
@@ -143,8 +143,10 @@ def _in_passage(
                 owner, listed = previous[1], previous[2]
         mention = Mention(written, version, passage, number.start(), number.end(), owner == "ours")
         accepted = owner == "ours" or (
-            owner == "unnamed" and (listed or _reads_as_version(mention, before, after, package))
+            owner == "unnamed" and (listed or _reads_as_version(mention, before, after))
         )
+        if mention.short and _was_measured(before, after, package):
+            accepted = False
         previous = number, owner, accepted
         if accepted and not _NOT_USED.search(sentence_around(text, *number.span())[0][-80:]):
             yield mention
@@ -217,11 +219,19 @@ def _owner(
     return "unnamed"
 
 
-def _reads_as_version(mention: Mention, before: str, after: str, package: Package) -> bool:
+def _was_measured(before: str, after: str, package: Package) -> bool:
+    """In "0.5 on Shapely 2.1", the first number is a timing. In "Shapely 2.1 on …" it is not."""
+    place = re.match(r" (?:on|in|with|for|using) (?:([\w-]+) )?v?\d+\.\d", after)
+    named = before.split() and package.is_called(before.split()[-1])
+    return bool(place and not named and (not place[1] or package.is_called(place[1])))
+
+
+def _reads_as_version(mention: Mention, before: str, after: str) -> bool:
     """For a number that no name claims."""
     passage = mention.passage
     first = not re.sub(r"Out ?\[\d+\]|\b(?:[vV]ersion|v)\b|v$|[\W_]", "", before)
-    if len(mention.version.release) > 3 or re.match(r"-\d|[A-Za-z_]", after):
+    dated = re.fullmatch(r"20\d\d\.\d\d\.\d\d", mention.text)
+    if dated or len(mention.version.release) > 3 or re.match(r"-\d|[A-Za-z_]", after):
         return False
     if passage.kind == "dump":
         return first and not (mention.short and after.strip() and "ersion" not in before)
@@ -237,9 +247,6 @@ def _reads_as_version(mention: Mention, before: str, after: str, package: Packag
         return True
     if _MEASURE_BEFORE.search(before):
         return False
-    # In "0.5 on Shapely 2.1", the first number is what was measured.
-    if measured_on := re.match(r" (?:on|in|with|for|using) ([\w-]+ )?v?\d+\.\d", after):
-        return bool(measured_on[1]) and not package.is_called(measured_on[1].strip())
     alone = first and (not after.strip(" *`:#") and bool(re.search(r"[#*]", before)))
     in_table = "|" in passage.text and _heads_table(mention, first)
     return bool(

@@ -14,8 +14,8 @@ SLOW = (
 FAST = r"fast\w*|quick\w*|fine|good|ok(?:ay)?|better|instant\w*|at once|unaffected|normal"
 
 _DUMP_HEADING = re.compile(
-    r"environment|\benv\b|versions?\b|system|platform|installed|setup\b|configuration|\binfo"
-    r"|specifications?\b",
+    r"environment|\benv\b|versions?\b|system|platform|installed|setup\b|configuration"
+    r"|specifications?\b|(?<!additional )(?<!more )(?<!other )(?<!further )\binfo",
     re.I,
 )
 _DUMP_START = re.compile(
@@ -58,13 +58,15 @@ def passages_of(blocks: Sequence[Block], code: Collection[int]) -> list[Passage]
             text = URL.sub(lambda url: " " * len(url[0]), raw) if "://" in raw else raw
             head = text[:300]
             started = started or bool(_DUMP_START.search(head))
-            sentence = len(_WORDY.findall(head)) >= 2
+            wordy = len(_WORDY.findall(head))
+            sentence = wordy >= 2
             kind: Literal["title", "prose", "output", "dump"]
             if number == 0:
                 kind = "title"
-            elif ((section or (started and not sentence)) and not _VERDICT.search(head)) or (
-                listing and _LISTED.fullmatch(head)
-            ):
+            elif (
+                ((section and (block.fenced or wordy < 4)) or (started and not sentence))
+                and not _VERDICT.search(head)
+            ) or (listing and _LISTED.fullmatch(head)):
                 kind = "dump"
             elif not block.fenced or sentence or number in code or head.lstrip().startswith("#"):
                 kind = "prose"

@@ -61,7 +61,7 @@ Repaired = tuple[str, list[str]]
 
 def from_python_2(code: str) -> Repaired:
     """Code that Python 3 cannot parse for its `print` statements or `except` clauses."""
-    if source_of(code).fault is None:
+    if source_of(code).fault is None and "print >>" not in code:
         return code, []
     masked = mask(code + "\n")
     edits = [(m.start(1), m.end(1), " as ") for m in _OLD_EXCEPT.finditer(masked)]

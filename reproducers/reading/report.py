@@ -50,9 +50,11 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     versions = versions_in(passages, tested, source.imports if source else ())
     commits = commits_in(passages, tested)
     settings = settings_in(passages, commands, source.uncommented if source else "")
-    claim = claim_in(passages, versions.mentions, commits, source)
+    claim = claim_in(passages, versions, commits, source)
     if args:
         notes.append(f"The script's arguments are `{' '.join(args)[:200]}`; see `--args`.")
+    if versions.installed and claim.bad == versions.installed.text:
+        notes.append(f"The slow version, `{claim.bad}`, is read from the environment dump.")
     if claim.metrics:
         fast, slow = claim.metrics
         notes.append(f"The report sets `{slow}` against `{fast}` in one version; see `--compare`.")

@@ -23,6 +23,7 @@ _OTHER_LANGUAGE = re.compile(
 _TRACEBACK = re.compile(
     r"""\s*+(?:File ["~/].*(?:line |:)\d|Traceback \(most|Cell In ?\[|-+> \d)"""
 )
+_QUOTE_FENCE = re.compile(r"\s*+'{3}(?:python)?\s*")
 _NUMBERED = re.compile(r" {0,4}(\d{1,3})(?: |\t|$)")
 
 
@@ -78,6 +79,8 @@ def _in_block(block: Block, commands: dict[int, list[Command]]) -> Iterator[Snip
     own = [command for line in block.lines for command in commands.get(line.number, ())]
     taken = {n for command in own for n in command.numbers if command.program != "pip"}
     lines = [Line(n, "$") if n in taken else Line(n, text) for n, text in block.lines]
+    if not block.fenced:
+        lines = _without_quote_fences(lines)
     found = [snippet for command in own if (snippet := _from_command(command, block))]
     if not any(_OTHER_LANGUAGE.match(line.text) for line in lines[:50]) or not block.fenced:
         found += islice(_from_lines(_without_line_numbers(lines), block), MAX_SNIPPETS)
@@ -160,6 +163,15 @@ def _without_tracebacks(lines: Sequence[Line]) -> list[Line]:
             margin = None
         kept.append(line if margin is None else Line(line.number, "Traceback ..."))
     return kept
+
+
+def _without_quote_fences(lines: list[Line]) -> list[Line]:
+    """Three quotes, typed for three backticks, would make the script a string."""
+    marks = [index for index, line in enumerate(lines) if _QUOTE_FENCE.fullmatch(line.text)]
+    after = lines[marks[0] + 1 :][:1] if marks else []
+    if not after or not after[0].text.lstrip().startswith(("import ", "from ")):
+        return lines
+    return [Line(n, "" if _QUOTE_FENCE.fullmatch(text) else text) for n, text in lines]
 
 
 def _without_line_numbers(lines: list[Line]) -> list[Line]:

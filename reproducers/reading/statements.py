@@ -35,6 +35,9 @@ _REPR = re.compile(
     r"(?:array|tensor|matrix|dtype|\w*Index|Timestamp|Timedelta|Array|DeviceArray|torch\.Size"
     r"|np\.(?:float|u?int)\d+|sys\.version_info)\(\)"
 )
+_LABELLED_OUTPUT = re.compile(
+    r"\w++ ?= ?[\d.]++ ?(?:, *\w++ ?[=:]|:|->)|[\w.]++\(\) ?(?:->|=(?!=))"
+)
 _BRACKET = re.compile(r"[][(){}]")
 
 
@@ -124,7 +127,7 @@ def is_unfinished(code: str) -> bool:
 
 
 def _is_code(outline: str) -> bool:
-    if not _CODE.match(outline):
+    if not _CODE.match(outline) or _LABELLED_OUTPUT.match(outline):
         return False
     previous = ""
     for token in _TOKEN.findall(outline[:400]):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-MAX_ANALYSED = 48_000
+MAX_ANALYSED = 32_000
 """Longer code is taken as written: parsing it, once for each repair, would take too long."""
 
 IN_STRING = "\x01"

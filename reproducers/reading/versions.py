@@ -20,6 +20,8 @@ class Versions:
     named: tuple[str, ...]
     mentions: tuple[Mention, ...]
     """Every place that names one of them, each under the spelling in `named`."""
+    installed: Mention | None
+    """A version that only the environment dump shows."""
     notes: tuple[str, ...]
 
 
@@ -29,19 +31,21 @@ def versions_in(passages: Sequence[Passage], package: Package, imports: Sequence
     typos = dict.fromkeys(m.text for m in found if _is_impossible_nightly(m.version))
     notes = [f"`{text}` is left out: its date does not exist." for text in list(typos)[:3]]
     found = _plausible([mention for mention in found if mention.text not in typos])
-    stated = [mention for mention in found if mention.passage.kind != "dump"]
+    # No dump lists two versions of the package on one line: that is the reporter's own remark.
+    remarks = {a.passage.number for a, b in pairwise(found) if a.passage is b.passage}
+    stated = [m for m in found if m.passage.kind != "dump" or m.passage.number in remarks]
     distinct = _distinct(stated or found)[:MAX_VERSIONS]
+    unused = [m for m in found if not any(d.names(m) or m.names(d) for d in distinct)]
     if found and not stated:
         notes.append("The version is read from the environment dump. Give others to replace it.")
-    elif unused := [m for m in found if not any(d.names(m) or m.names(d) for d in distinct)]:
-        notes.append(f"`{unused[0].text}` is only in the environment dump. Give it to include it.")
+    installed = next((m for m in unused if m.passage.kind == "dump"), None)
     mentions = []
     for mention in found:
         equal = [d for d in distinct if d.version == mention.version and mention.names(d)]
         if same := equal or [d for d in distinct if mention.names(d)]:
             passage, start, end = mention.passage, mention.start, mention.end
             mentions.append(Mention(same[0].text, same[0].version, passage, start, end, True))
-    return Versions(tuple(m.text for m in distinct), tuple(mentions), tuple(notes))
+    return Versions(tuple(m.text for m in distinct), tuple(mentions), installed, tuple(notes))
 
 
 def _plausible(mentions: Sequence[Mention]) -> list[Mention]:

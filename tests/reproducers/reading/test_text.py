@@ -1,0 +1,62 @@
+import pytest
+
+from reproducers.reading import decode, parse_report
+from reproducers.reading.blocks import MAX_LINES
+from reproducers.reading.text import MAX_CHARACTERS
+from reproducers.values import UserError
+from tests.support.reading import TIMED, fenced, read
+
+FOOTER = "This is an automated message from the list. Ask at users@example.org"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_decodes_however_it_was_saved(encoding, end):
+    assert decode(f"# 5 µs{end}body{end}".encode(encoding)) == "# 5 µs\nbody\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [("a\n5 µs".encode("cp1252"), "0xb5 on line 2"), (b"PK\x03\x04" + b"\0" * 50, "binary")],
+)
+def test_names_why_it_cannot_decode(data, cause):
+    with pytest.raises(UserError, match=cause):
+        decode(data)
+
+
+def test_text_past_the_limit_is_refused():
+    with pytest.raises(UserError, match="limit of 1,048,576"):
+        parse_report("a" * (MAX_CHARACTERS + 1))
+    with pytest.raises(UserError, match="limit"):
+        read("a", replies=("a" * MAX_CHARACTERS,))
+
+
+def test_says_when_lines_were_left_unread():
+    found = read(fenced(TIMED) + "log\n" * MAX_LINES)
+    assert found.script == TIMED
+    assert "first 8,000 lines" in found.notes[0]
+
+
+def test_only_a_first_level_heading_is_the_title():
+    assert parse_report("# Slow\n\nbody").title == "Slow"
+    assert parse_report("## Description\nbody").title == ""
+
+
+def test_mail_loses_its_header_indentation_and_footer():
+    body = "".join(f"   {line}\n" for line in ("## Code", "```", *TIMED.split("\n"), "```"))
+    head = "reporter opened a new issue #7: Slow in 1.2.0\nURL: https://example.org/7\n \n"
+    report = parse_report(f"[list] subject\n\n{head}{body}\n{'-' * 64}\n{FOOTER}")
+    assert report.title == "Slow in 1.2.0"
+    assert report.body == f"## Code\n```\n{TIMED}\n```"
+
+
+def test_flattened_mail_keeps_its_facts_and_says_what_became_of_the_script():
+    link = "https://github.com/o/r/files/12/model.zip"
+    report = parse_report(
+        "reporter commented on issue #7: URL: https://example.org/7\n"
+        f"[model.zip]({link}) ``` {' '.join(TIMED.split(chr(10)))} ``` v1.2 does 9 items/sec and "
+        f"v1.3 only 2. -- {FOOTER}"
+    )
+    found = read(report.body)
+    assert (found.script, found.links, found.versions) == (None, (link,), ("1.2", "1.3"))
+    assert "flattened onto one line" in found.problem
