@@ -72,7 +72,7 @@ class Index:
 
     def download_sdist(self, release: Release, folder: Path) -> Path:
         """Save the source archive of `release` in `folder`, checked against the index's hash."""
-        files = self._files(release.distribution, self.memo.offline)
+        files = self._files(release.distribution, hasty=False)
         file = next(
             (each for each in files if _is_sdist(each) and _version(each) == release.version), None
         )

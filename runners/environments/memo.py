@@ -18,7 +18,7 @@ class Unreachable(Hopeless):
 
 
 class Memo:
-    """What one server said. An old answer beats none, and a silent server is asked only once."""
+    """What one server said. An old answer beats none, and a silent server is waited for only once."""
 
     def __init__(self, cache: Path, server: str | None) -> None:
         self._folder = cache / ANSWERS
@@ -36,7 +36,7 @@ class Memo:
         if old is not None and (self.offline or 0 <= age < lifetime):
             return old
         try:
-            answer = ask(self.offline or old is not None)
+            answer = ask(old is not None)
         except Unreachable:
             if old is None:
                 raise

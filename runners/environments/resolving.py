@@ -211,7 +211,7 @@ class Resolver:
         """
         for name in (name for name in error.without_wheels if name not in request.exceptions):
             wanted = SpecifierSet()
-            for text in re.findall(rf"(?:depends on|require) {name}([<>=!~]\S*\w)", str(error)):
+            for text in re.findall(rf"(?:depends? on|require) {name}([<>=!~]\S*\w)", str(error)):
                 with suppress(InvalidSpecifier):
                     wanted = SpecifierSet(text)
             fitting = [

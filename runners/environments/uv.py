@@ -90,7 +90,7 @@ class Uv:
             "--",
             *wheels,
         ]
-        if error := self._run(words, python, {}, self._index.memo.offline):
+        if error := self._run(words, python, {}, hasty=False):
             raise Unbuildable(f"Installing failed: {error[:600]}")
 
     def _compile(self, request: Request, hasty: bool) -> dict[str, str] | str:
