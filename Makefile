@@ -42,7 +42,9 @@ $(BIN)/uv:
 
 $(VENV)/.installed: pyproject.toml requirements.txt | $(BIN)/uv
 	@echo "Installing reprobot in $(VENV)" >&2
-	@$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements.txt -e .
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements.txt -e . \
+		--compile-bytecode
+	@$(BIN)/python -m compileall -q bot reproducers runners
 	@touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 
 from reproducers.plan import Plan
 from reproducers.protocol import Progress
-from reproducers.result import Result
+from reproducers.releases import Selection
+from reproducers.result import Result, Subject
 from reproducers.values import UserError
 from runners.bench import Bench, open_bench
 from runners.bisecting import bisect
@@ -49,6 +50,8 @@ def execute(
 def _measure(bench: Bench, checkpoint: str | None) -> Result:
     bench.watcher.report(Progress(stage="preparing", message="Looking up the releases"))
     selection = with_merge_base(bench.workshop, bench.workshop.select())
+    if refusal := _refusal(bench.plan, selection):
+        return refusal
     if bench.plan.kind == "bisect":
         result = bisect(bench, selection, checkpoint)
     else:
@@ -57,3 +60,20 @@ def _measure(bench: Bench, checkpoint: str | None) -> Result:
     notes = dict.fromkeys((*selection.notes, *bench.workshop.notes, *result.notes))
     warnings = (*spelling_warnings(bench, result, selection.targets), *result.warnings)
     return result.model_copy(update={"notes": tuple(notes), "warnings": warnings})
+
+
+def _refusal(plan: Plan, selection: Selection) -> Result | None:
+    """When a version that was typed does not exist, and so nothing is left to compare."""
+    missing = [target for target in selection.targets if target.unavailable]
+    left = len(selection.targets) - len(missing)
+    within_one = plan.options.compare or plan.reproducer.tries
+    if not (plan.versions and missing) or left >= (1 if within_one else 2):
+        return None
+    return Result(
+        verdict="failed",
+        problem=" ".join(str(target.unavailable) for target in missing),
+        subjects=tuple(
+            Subject(version=target.version, status="unavailable", error=target.unavailable)
+            for target in missing
+        ),
+    )

@@ -5,7 +5,20 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import demo, migrate, read, render, run, runner, runs, serve, setup, tokens, worker
+from bot.cli import (
+    demo,
+    doctor,
+    migrate,
+    read,
+    render,
+    run,
+    runner,
+    runs,
+    serve,
+    setup,
+    tokens,
+    worker,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -23,6 +36,7 @@ app.command()(worker.worker)
 app.command()(runner.runner)
 app.command()(migrate.migrate)
 app.command()(setup.setup)
+app.command()(doctor.doctor)
 app.add_typer(runs.app, name="runs")
 app.add_typer(tokens.app, name="tokens")
 

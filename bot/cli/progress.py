@@ -1,11 +1,9 @@
 """A run's progress, on standard error."""
 
+import sys
 import time
-from typing import Self
-
-from rich.console import Console
-from rich.progress import BarColumn, SpinnerColumn, TextColumn, TimeElapsedColumn
-from rich.progress import Progress as Bars
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from reproducers.protocol import Progress
 
@@ -13,58 +11,66 @@ _SECONDS_BETWEEN_LINES = 5.0
 
 
 class TerminalWatcher:
-    """A bar on a terminal, and a line now and then in a log.
-
-    It draws only when told of progress: a thread that animated the bar would disturb the samples.
-    """
-
-    def __init__(self) -> None:
-        self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
-        self._bars = Bars(
-            SpinnerColumn(),
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TimeElapsedColumn(),
-            console=self._console,
-            auto_refresh=False,
-            transient=True,
-            disable=not self._console.is_terminal,
-        )
-        self._task = self._bars.add_task("Starting", total=None)
+    def __init__(self, draw: Callable[[Progress, bool], None]) -> None:
+        """`draw` gets each new progress, and whether it begins a stage."""
+        self._draw = draw
         self._last: Progress | None = None
-        self._shown_at = 0.0
-
-    def __enter__(self) -> Self:
-        if self._console.is_terminal:
-            self._bars.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._console.is_terminal:
-            self._bars.stop()
 
     def report(self, progress: Progress) -> None:
-        if progress == self._last:
-            return
-        new_stage = self._last is None or self._last.stage != progress.stage
-        self._last = progress
-        if self._console.is_terminal:
+        if progress != self._last:
+            self._draw(progress, self._last is None or self._last.stage != progress.stage)
+            self._last = progress
+
+    def save(self, checkpoint: str) -> None:
+        """A terminal has no other runner to hand a run to; its builds stay in the cache."""
+
+
+@contextmanager
+def watching() -> Iterator[TerminalWatcher]:
+    """A bar on a terminal, and a line now and then in a log."""
+    if not sys.stderr.isatty():
+        yield TerminalWatcher(_lines())
+        return
+
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.SpinnerColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TimeElapsedColumn(),
+    )
+    # Drawn only when there is news: a thread that animated the bar would disturb the samples.
+    console = Console(stderr=True)
+    with bars.Progress(*columns, console=console, auto_refresh=False, transient=True) as shown:
+
+        def draw(progress: Progress, new_stage: bool) -> None:
             if new_stage:
-                self._bars.remove_task(self._task)
-                self._task = self._bars.add_task("", total=None)
-            self._bars.update(
-                self._task,
+                for task in shown.task_ids:
+                    shown.remove_task(task)
+                shown.add_task("", total=None)
+            shown.update(
+                shown.task_ids[0],
                 description=_describe(progress),
                 completed=progress.done,
                 total=progress.total,
                 refresh=True,
             )
-        elif new_stage or time.monotonic() - self._shown_at >= _SECONDS_BETWEEN_LINES:
-            self._shown_at = time.monotonic()
-            self._console.print(_describe(progress), soft_wrap=True)
 
-    def save(self, checkpoint: str) -> None:
-        """A terminal has no other runner to hand a run to; its builds stay in the cache."""
+        yield TerminalWatcher(draw)
+
+
+def _lines() -> Callable[[Progress, bool], None]:
+    written = 0.0
+
+    def write(progress: Progress, new_stage: bool) -> None:
+        nonlocal written
+        if new_stage or time.monotonic() - written >= _SECONDS_BETWEEN_LINES:
+            written = time.monotonic()
+            print(_describe(progress), file=sys.stderr, flush=True)
+
+    return write
 
 
 def _describe(progress: Progress) -> str:

@@ -19,7 +19,7 @@ import typer
 from pydantic import SecretStr
 
 from bot.cli.output import show
-from bot.cli.progress import TerminalWatcher
+from bot.cli.progress import watching
 from bot.github.markers import bears
 from bot.github.standin import StandIn
 from bot.lifecycle import result_key
@@ -69,7 +69,7 @@ def run_bare(example: Example, budget: float, settings: RunnerSettings) -> Resul
         versions=example.versions,
         options=Options(budget=budget),
     )
-    with TerminalWatcher() as watcher:
+    with watching() as watcher:
         result = execute(plan, {}, settings, watcher, sandboxed=False)
     show(lambda terminal: render_result(result, terminal=terminal))
     return result
@@ -98,7 +98,7 @@ def run_served(example: Example, budget: float, *, keep: bool) -> Result | None:
             final = [body for body in bodies if bears(body, result_key(found[0].id))]
             return (found[0], final[0]) if final else None
 
-        with TerminalWatcher() as watcher:
+        with watching() as watcher:
             run, comment = server.wait_for(final_comment)
         with server.database.read() as connection:
             result = runs.result_of(connection, run.id)

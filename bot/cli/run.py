@@ -1,5 +1,6 @@
 """`reprobot run` and `reprobot bisect`, which take the same arguments."""
 
+import gc
 import os
 from typing import Annotated, Any
 
@@ -58,9 +59,10 @@ def _run(
     as_json: AsJson = False,
     html: Html = None,
 ) -> None:
+    _start_lightly()
     from bot.cli.orders import order_from_report
     from bot.cli.owner import runner_settings
-    from bot.cli.progress import TerminalWatcher
+    from bot.cli.progress import watching
     from bot.cli.stored import is_stored_result, order_from_result
     from reproducers.commands import check_versions
     from reproducers.flags import parse_words
@@ -89,7 +91,7 @@ def _run(
     )
     if no_sandbox:
         typer.echo("No sandbox: the script and its packages run with all your rights.", err=True)
-    with TerminalWatcher() as watcher:
+    with watching() as watcher:
         result = execute(order.plan, order.files, settings, watcher, sandboxed=not no_sandbox)
 
     present(result, source=source, as_json=as_json, html=html)
@@ -102,6 +104,12 @@ def _run(
         typer.echo(f"Posted: {url}", err=True)
     if result.verdict == "failed" and not any(subject.metrics for subject in result.subjects):
         raise typer.Exit(1)
+
+
+def _start_lightly() -> None:
+    """A short run takes as long to start as to sample, so spare it what it has no use for."""
+    gc.set_threshold(200_000)  # Imports make many objects, and almost no garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # For SciPy here; samples never inherit it.
 
 
 def _check_can_post(source: str) -> None:
