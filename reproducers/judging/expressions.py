@@ -77,10 +77,20 @@ class Tracer:
         self._steps = 0
         return self._trace(node, frozenset())
 
-    def entry(self, name: str) -> Held:
-        """What dictionaries hold under the key `name`."""
+    def entry(self, name: str, *, or_any: bool) -> Held:
+        """What dictionaries hold under the key `name`, or else under keys that are computed."""
         self._steps = 0
-        return self._any(self._entries(name), frozenset())
+        computed = self._entries("") if or_any else []
+        return self._any(self._entries(name) or computed, frozenset())
+
+    def text_of(self, node: ast.expr) -> ast.expr:
+        """The expression that built the message in a variable, or else `node` itself."""
+        match self._sources.get(node.id) if isinstance(node, ast.Name) else None:
+            case [ast.JoinedStr() | ast.BinOp(left=ast.Constant(value=str())) as built]:
+                return built
+            case [ast.Call(func=ast.Attribute(attr="format")) as built]:
+                return built
+        return node
 
     def _learn(self, node: ast.AST, functions: dict[str, Any]) -> None:
         match node:
@@ -98,6 +108,8 @@ class Tracer:
             case ast.Dict(keys=keys, values=values):
                 for key, value in zip(keys, values, strict=True):
                     self._sources[f"[{getattr(key, 'value', None)}]"].append(value)
+            case ast.DictComp(value=value):
+                self._sources["[]"].append(value)
             case ast.Call(func=ast.Name(id="dict"), keywords=keywords):
                 for keyword in keywords:
                     self._sources[f"[{keyword.arg}]"].append(keyword.value)
@@ -118,6 +130,8 @@ class Tracer:
                 self._sources[key].append(value)
                 if isinstance(target, ast.Subscript) and key.startswith("["):
                     self._bind(target.value, value)
+                elif isinstance(target, ast.Subscript):
+                    self._sources["[]"].append(value)
                 if isinstance(value, ast.Lambda):
                     self._returns[key].append(value.body)
                 elif isinstance(value, ast.Attribute) and value.attr in _CLOCKS:

@@ -24,6 +24,7 @@ _ASIDES = re.compile(
     r"| per loop\b"
 )
 _EDGES = " \t:=,;|>-–—*#~.\u2192"
+_STATISTIC = re.compile(r"t?p\d+|min|max|mean|median|avg|best|worst", re.I)
 _MAX_ENTRIES = 50
 
 
@@ -78,7 +79,7 @@ def text_figures(
     found: list[Printed] = []
     others: list[Printed] = []
     label_from = nearby_from = 0
-    label = ""
+    first, fixed = "", False
     for match in _NUMBER.finditer(line):
         start, end = match.span()
         if start < nearby_from:
@@ -115,14 +116,18 @@ def text_figures(
         if quantity is None:
             others.append(_printed(tidy(nearby) or (gap.name if gap else ""), text, None))
             continue
-        if found and label:
-            label = f"{_head(found[0].label)} {label}".strip()
-        elif found and gap and not any(a <= label_from <= b for a, b, g in spans if g is gap):
-            label = f"{_head(found[0].label)} {gap.name}".strip()
-        elif found:
+        if not found:
+            first = label
+            fixed = bool(spans) and not any(a < start for a, _, _ in spans)
+            if gap and not re.search(r"[^\W\d]", label + line[nearby_from:]):
+                label = f"{gap.name} {label}".strip()
+        elif label:
+            shares = not fixed or _STATISTIC.fullmatch(label)
+            label = f"{_head(first)} {label}".strip() if shares else label
+        elif gap and gap.name and id(gap) != found[-1].source and quantity == found[-1].quantity:
+            label = f"{gap.name} {first}".strip()
+        else:
             label = found[-1].label
-        elif gap and not re.search(r"[^\W\d]", label + line[nearby_from:]):
-            label = f"{gap.name} {label}".strip()
         found.append(replace(_printed(label, text, quantity, unit), source=id(gap)))
         label_from = nearby_from
     after = tidy(line[label_from:])
@@ -178,7 +183,8 @@ def record_figures(line: str, prints: Prints) -> list[Printed] | None:
     for path, value in entries:
         name = " ".join(path)
         if _is_number(value):
-            quantity, unit = _classify(name, prints.entry(path[-1]))
+            guessable = isinstance(value, float) and not units.is_no_measure(name)
+            quantity, unit = _classify(name, prints.entry(path[-1], or_any=guessable))
             found.append(_printed(name, repr(value), quantity, unit))
             if quantity is None and isinstance(value, int):
                 context.append(f"{name}={value}")

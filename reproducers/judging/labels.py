@@ -18,7 +18,7 @@ _VERSION = re.compile(
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?:e[-+]?\d+)?(?![\w.])")
 _COUNTERS = units.word_set(
     "epoch iter iteration it step run trial round rep repeat repetition loop pass attempt i "
-    "sample try call"
+    "sample frame request try call"
 )
 
 
@@ -76,9 +76,7 @@ def _is_transient(before: str, values: Sequence[str]) -> bool:
         return True
     if word == "batch":
         return len(steps) == 1 and (len(numbers) > 2 or numbers[0] == 0)
-    return steps == {1} and (
-        numbers[0] == 0 or (numbers[0] == 1 and not units.is_no_measure(word) and len(numbers) > 4)
-    )
+    return steps == {1} and (numbers[0] == 0 or (numbers[0] == 1 and not word and len(numbers) > 4))
 
 
 def _cut(label: str, start: int, end: int) -> str:

@@ -27,7 +27,7 @@ _UNNAMED = {"time": "elapsed", "rate": "throughput", "memory": "memory"}
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _LOG_PREFIX = re.compile(
     r"^(?:\[?(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d(?:[.,]\d+)?Z?\]?[ :|-]+(?=\D))?"
-    r"(?:\[?(?:DEBUG|INFO|WARNING)\]?(?::[\w.]+:|[ :|-]+))?"
+    r"(?:(?:[\w.]+ - )?\[?(?:DEBUG|INFO|WARNING)\]?(?::[\w.]+:|[ :|-]+))?"
 )
 _CHATTER = re.compile(
     r"\b\w*(?:Warning|Error|Exception):|^File \"|\d+%\||\[\d+:\d\d<|\.(?:cc|cpp|cu|h):\d+[:\]]"

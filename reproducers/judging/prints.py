@@ -64,8 +64,8 @@ class Prints:
     def traced(self) -> bool:
         return any(template.measures for template in self.templates)
 
-    def entry(self, key: str) -> Held:
-        return self.tracer.entry(key) if self.tracer else UNKNOWN
+    def entry(self, key: str, *, or_any: bool) -> Held:
+        return self.tracer.entry(key, or_any=or_any) if self.tracer else UNKNOWN
 
     def attribute(self, lines: Sequence[str]) -> dict[int, Template]:
         """The template behind each line, by index, where that can be told."""
@@ -112,11 +112,12 @@ def prints_of(script: str) -> Prints:
             warnings.simplefilter("ignore")
             tree = ast.parse(script)
         tracer = Tracer(tree)
-        templates = [
-            _template(line, tracer, repeats, logged=called_name(call) in _LOGGERS)
-            for call, repeats in _calls(tree, _functions(tree), False, set())
-            for line in _lines(_printed(call))
-        ]
+        templates = []
+        unended: list[Piece] = []
+        for call, repeats in _calls(tree, _functions(tree), False, set()):
+            *lines, unended = _lines(unended + _printed(call, tracer))
+            logged = called_name(call) in _LOGGERS
+            templates += [_template(line, tracer, repeats, logged) for line in lines]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return Prints()
     return Prints(tuple(filter(None, templates))[:_MAX_TEMPLATES], tracer)
@@ -145,15 +146,19 @@ def _calls(
             yield from _calls(functions[name], {}, True, entered)
 
 
-def _printed(call: ast.Call) -> list[Piece]:
+def _printed(call: ast.Call, tracer: Tracer) -> list[Piece]:
     if called_name(call) in _LOGGERS and len(call.args) > 1:
-        return _pieces(ast.BinOp(call.args[0], ast.Mod(), ast.Tuple(call.args[1:])))
+        return [*_pieces(ast.BinOp(call.args[0], ast.Mod(), ast.Tuple(call.args[1:]))), "\n"]
     given = {k.arg: getattr(k.value, "value", None) for k in call.keywords}
     separator = given.get("sep")
     pieces: list[Piece] = []
     for argument in call.args:
-        pieces += [*_pieces(argument), separator if isinstance(separator, str) else " "]
-    return pieces[:-1]
+        pieces += [
+            *_pieces(tracer.text_of(argument)),
+            separator if isinstance(separator, str) else " ",
+        ]
+    end = given.get("end")
+    return [*pieces[:-1], end if isinstance(end, str) and end != "\r" else "\n"]
 
 
 def _pieces(node: ast.expr) -> list[Piece]:

@@ -138,6 +138,20 @@ def test_other_numbers_are_not_metrics(output):
             "1.5\n0.5",
             {"elapsed #1": (1.5, "s"), "elapsed #2": (0.5, "s")},
         ),
+        ("print('a', end=' ')\nprint(dt)", "a 0.5", {"a": (0.5, "s")}),
+        ("line = 'a %f' % dt\nprint(line)\nprint(dt)", "a 0.5", {"a": (0.5, "s")}),
+        ("r = {}\nr[name] = dt\nprint(r)", "{'dot': 0.5}", {"dot": (0.5, "s")}),
+        ("print({q: dt * 1e3 for q in qs})", "{'p50': 2.5}", {"p50": (0.0025, "s")}),
+        (
+            "print('first call', dt, 'rest', dt)",
+            "first call 1.5 rest 0.5",
+            {"first call": (1.5, "s"), "rest": (0.5, "s")},
+        ),
+        (
+            "a = b = dt\nfor n in ns:\n  print(n, a, b)",
+            "10 1.5 0.5\n99 2.5 0.7",
+            {"a 10": (1.5, "s"), "b 10": (0.5, "s"), "a 99": (2.5, "s"), "b 99": (0.7, "s")},
+        ),
         ("a = b = dt\nprint(a, b)", "1.5 0.5", {"a": (1.5, "s"), "b": (0.5, "s")}),
     ],
 )
