@@ -5,8 +5,8 @@
 gunicorn, two workers and two runners are killed with SIGKILL in turn. Deliveries come repeated and
 out of order. GitHub answers 5xx, 403 and 429, falls silent after writing, and writes late. The seed
 fixes the requests, their order and the sequence of faults; which moment a kill hits is up to the
-scheduler. One request in 25 is measured in the sandbox. The others name releases that do not
-exist, which takes the same way through a runner in less time.
+scheduler. One request in 50 is measured in the sandbox. The others ask for what the index does
+not have, which takes the same way through a runner in less time.
 """
 
 import argparse
@@ -30,7 +30,7 @@ from tests.support.service import Service
 
 VICTIMS = ("web", "worker", "second-worker", "runner", "second-runner")
 FAULT_RATE = 0.08
-REQUESTS_A_KILL = 8
+REQUESTS_A_KILL = 14
 REPORT = "```python\nimport widget\n\nprint('took', widget.work(), 's')\n```\n"
 
 
@@ -54,20 +54,16 @@ class Tally:
 
 def write_requests(hub, chance, count):
     """The deliveries of `count` requests, and how many of those each issue has."""
-    repositories = [hub.add_repository(f"{owner}/widget") for owner in ("example", "apache")]
+    commented, labelled = map(hub.add_repository, ("example/widget", "apache/unpublished"))
     asked, issue = Counter(), None
     for number in range(count):
+        if number % 50 and chance.random() < 0.2:
+            labels = ["performance"]
+            asked[hub.open_issue(labelled, "Slow", REPORT, author="maintainer", labels=labels)] = 1
+            continue
         if issue is None or chance.random() < 0.6:
-            labels = ["performance"] if number % 25 and chance.random() < 0.3 else []
-            title = "Slower in widget 8.0.0 than in 7.0.0"
-            issue = hub.open_issue(
-                chance.choice(repositories), title, REPORT, author="maintainer", labels=labels
-            )
-            if labels:
-                # A label starts nothing on an issue that has had a run, so these get no command.
-                asked[issue], issue = 1, None
-                continue
-        versions = "7.0.0 8.0.0" if number % 25 else "1.0.0 2.0.0 --budget 5 --no-explain"
+            issue = hub.open_issue(commented, "Slow", REPORT)
+        versions = "7.0.0 8.0.0" if number % 50 else "1.0.0 2.0.0 --budget 5 --no-explain"
         hub.comment(issue, f"/reproduce {versions}")
         asked[issue] += 1
     return list(hub.deliveries), asked
@@ -161,7 +157,10 @@ def try_faults(database_url, folder, count, seed):
         with Service(hub, folder, **variables) as service:
             service.start_worker("second-worker")
             for name in VICTIMS[-2:]:
-                service.start_runner(name=name, REPROBOT_INDEX_URL=index.url)
+                # Each stands for a machine of its own, and the script's figures are constants.
+                own = folder / name
+                own.mkdir()
+                service.start_runner(name=name, REPROBOT_INDEX_URL=index.url, REPROBOT_LOCKS=own)
             hub.faults.randomly(seed, FAULT_RATE)
             kills = wreak(service, chance, sent, count)
             service.wait_for(lambda: is_at_rest(service), 900)

@@ -11,6 +11,7 @@ from pydantic import (
     Field,
     StringConstraints,
     ValidationError,
+    model_validator,
 )
 from pydantic_core import ErrorDetails
 
@@ -26,17 +27,25 @@ _FILE = f"`{CONFIGURATION_PATH}`"
 _MOST_FAULTS = 5
 _PATTERNS = {
     "package": r"^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$",
+    "name": r"^[^\u2018\u201c]",
     "address": r"^https?://\S+$",
 }
 
 Package = Annotated[str, StringConstraints(pattern=_PATTERNS["package"], max_length=100)]
 Address = Annotated[str, StringConstraints(pattern=_PATTERNS["address"])]
-Label = Annotated[str, StringConstraints(min_length=1, max_length=100)]
+Label = Annotated[str, StringConstraints(pattern=_PATTERNS["name"], max_length=100)]
 _one_or_more = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
 
 
 class _Section(Value):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_means_default(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
 
 
 class OutcomeLabels(_Section):
@@ -68,7 +77,7 @@ class Unapproved(_Section):
     per_author: int = Field(default=2, ge=0)
 
 
-class RecipeSection(Recipe):
+class RecipeSection(Recipe, _Section):
     model_config = ConfigDict(extra="forbid")
 
 
@@ -76,7 +85,7 @@ class Configuration(_Section):
     package: Package | None = None
     labels: Annotated[tuple[Label, ...], _one_or_more] = ("performance",)
     min_role: Literal["triage", "write", "maintain", "admin"] = "triage"
-    allowed_users: Annotated[tuple[str, ...], _one_or_more] = ()
+    allowed_users: Annotated[tuple[Label, ...], _one_or_more] = ()
     allowed_packages: Annotated[tuple[Package, ...], _one_or_more] = ()
     nightly_links: Annotated[tuple[Address, ...], _one_or_more] = ()
     recipe: RecipeSection | None = None
@@ -103,7 +112,7 @@ class Configuration(_Section):
 class _Loader(yaml.SafeLoader):
     """Scalars stay text until their key's type is known, so `ON` and `3.10` stay as written.
 
-    An empty value means the default. A key given twice is refused, where YAML keeps the last.
+    A key given twice is refused, where YAML keeps the last.
     """
 
     yaml_implicit_resolvers = {  # noqa: RUF012
@@ -113,14 +122,13 @@ class _Loader(yaml.SafeLoader):
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
-        for key, _ in node.value:
+        for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
             if isinstance(key, yaml.ScalarNode):
                 if key.value in seen:
                     problem = f"the key `{key.value}` is given twice"
                     raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
                 seen.add(key.value)
-        mapping = super().construct_mapping(node, deep)
-        return {key: value for key, value in mapping.items() if value is not None}
+        return super().construct_mapping(node, deep)
 
 
 def parse_configuration(data: bytes | None) -> Configuration:
@@ -142,7 +150,7 @@ def _load(text: str) -> Any:
     text = text.replace("\u00a0", " ")
     try:
         return yaml.load(text, _Loader)
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
+    except Exception as error:  # A tag such as `!!int` on the wrong text raises anything.
         problem = getattr(error, "problem", None) or getattr(error, "reason", None)
         mark = getattr(error, "problem_mark", None)
         if mark is not None and text[mark.index : mark.index + 1] == "\t":
@@ -173,6 +181,7 @@ def _explain(fault: ErrorDetails) -> str:
         "bool_type": "`true` or `false`",
         "int_parsing": "a whole number",
         _PATTERNS["package"]: "a package's name, with no version or URL",
+        _PATTERNS["name"]: "a name, without curly quotes round it",
         _PATTERNS["address"]: "an address that starts with `https://`",
     }.get(fault.get("ctx", {}).get("pattern", fault["type"]))
     given = f", not `{fault['input'][:60]}`" if isinstance(fault["input"], str) else ""

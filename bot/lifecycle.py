@@ -95,6 +95,8 @@ def finish_run(connection: Connection, settings: Settings, run: Run, result: Res
     result = result.model_copy(update={"plan": plan})
     outcome, change = outcome_of(result), deciding_change(result)
     slowdown = change.slowdown if change else None
+    if slowdown and outcome.kind == "reproduced":
+        slowdown = max(slowdown, 1 / slowdown)  # The slow version may have been the baseline.
     page = status.page_of(settings, run)
     body = render_result(result, run_url=page, source=f"{page}.json" if page else run.issue_url)
     runs.change(

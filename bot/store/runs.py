@@ -113,16 +113,10 @@ def find(connection: Connection, run: str, *, lock: bool = False) -> Run | None:
     return next(each(connection, query), None)
 
 
-def active(
-    connection: Connection, *, issue: int | None = None, repository: int | None = None
-) -> list[Run]:
+def active(connection: Connection, *, issue: int | None = None) -> list[Run]:
     """Queued and running runs, in the queue's order."""
     query = RUNS.where(runs.c.state.in_(ACTIVE)).order_by(runs.c.turn, runs.c.queued_at)
-    if issue is not None:
-        query = query.where(runs.c.issue_id == issue)
-    if repository is not None:
-        query = query.where(runs.c.repository_id == repository)
-    return list(each(connection, query))
+    return list(each(connection, query if issue is None else query.where(runs.c.issue_id == issue)))
 
 
 def of_issue(connection: Connection, issue: int) -> list[Run]:

@@ -29,7 +29,6 @@ from tests.support.tools import TEST_CACHE
 ROOT = Path(__file__).parents[2]
 RUNNER_TOKEN = "shared-runner-token"
 _PROCFILE = dict(line.split(": ", 1) for line in (ROOT / "Procfile").read_text().splitlines())
-_MODULES = {"gunicorn": "gunicorn", "reprobot": "bot"}
 
 
 def free_port():
@@ -189,5 +188,6 @@ class Service:
         return self.final_comments(issue)[number - 1]
 
     def _start_from_procfile(self, kind, name):
-        program, *arguments = shlex.split(_PROCFILE[kind])
-        return self.start(name, [_MODULES[program], *arguments], self.variables)
+        program, *arguments = shlex.split(_PROCFILE[kind].removeprefix("python -m "))
+        module = "bot" if program == "reprobot" else program
+        return self.start(name, [module, *arguments], self.variables)

@@ -1,0 +1,83 @@
+"""`reprobot runs` and `reprobot tokens`."""
+
+import pytest
+from sqlalchemy import select
+from typer.testing import CliRunner
+
+from bot.cli.main import app
+from bot.store import tables
+from reproducers.result import Result
+from reproducers.values import UserError
+from tests.support import results
+
+
+@pytest.fixture
+def cli(bot, database_url):
+    def invoke(*arguments):
+        runner = CliRunner(env={"DATABASE_URL": database_url})
+        ended = runner.invoke(app, arguments, catch_exceptions=False)
+        assert ended.exit_code == 0, ended.output
+        return ended.stdout
+
+    return invoke
+
+
+def test_a_token_is_shown_once_stored_hashed_and_revoked(bot, cli):
+    bot.say(bot.open(), "/reproduce")
+    token = cli("tokens", "add", "box", "--repository", "Example/*,apache/mxnet").strip()
+    listing = cli("tokens", "list")
+    assert "example/*,apache/mxnet" in listing
+    assert token not in listing + str(bot.rows(select(tables.tokens)))
+    held = bot.claim(token=token)
+    cli("tokens", "revoke", "box")
+    assert bot.beat(held, token=token).status_code == 401
+
+
+def test_mistakes_are_named(cli):
+    cli("tokens", "add", "box", "--repository", "example/*")
+    for line, says in [
+        ("tokens add box --repository example/*", "There is a token named `box`"),
+        ("tokens add other --repository widget", "neither `owner/name` nor"),
+        ("tokens add a/b --repository example/*", "letters, digits"),
+        ("tokens revoke other", "no token named `other`"),
+        ("runs show %", "No run has an id"),
+        ("runs list --state lost", "no state `lost`"),
+    ]:
+        with pytest.raises(UserError, match=says):
+            cli(*line.split())
+
+
+def test_a_private_repositorys_run_is_shown_to_the_operator(bot, cli):
+    bot.repository.private = True
+    issue = bot.open()
+    issue.title = "Slow\x1b[2J"
+    bot.say(issue, "/reproduce")
+    held = bot.claim()
+    with pytest.raises(UserError, match="no result: it is running"):
+        cli("runs", "show", held.run, "--json")
+    issue.locked = True
+    bot.deliver(held, results.regression())
+    assert held.run in cli("runs", "list", "--repository", "Example/Widget", "--state", "done")
+    assert held.run not in cli("runs", "list", "--state", "queued")
+    shown = cli("runs", "show", held.run[:6])
+    assert all(part in shown for part in ("example/widget#1", "17× slower", "is locked"))
+    assert "\x1b" not in shown
+    assert Result.model_validate_json(cli("runs", "show", held.run, "--json")).plan == held.plan
+    assert "<svg" in cli("runs", "show", held.run, "--html")
+
+
+def test_a_run_is_cancelled_and_retried_from_its_checkpoint(bot, cli):
+    issue = bot.open()
+    bot.say(issue, "/bisect")
+    first = bot.claim()
+    bot.beat(first, checkpoint="two probes")
+    with pytest.raises(UserError, match="still running"):
+        cli("runs", "retry", first.run)
+    cli("runs", "cancel", first.run)
+    bot.settle()
+    assert ["cancelled by the bot's owner" in body for body in bot.comments(issue)] == [True]
+    with pytest.raises(UserError, match="ended already"):
+        cli("runs", "cancel", first.run)
+    again = cli("runs", "retry", first.run).strip()
+    second = bot.claim()
+    assert (second.run, second.plan, second.checkpoint) == (again, first.plan, "two probes")
