@@ -112,8 +112,7 @@ class Bubblewrap:
         keep = [info.writer, *[child.report.writer] * job.report]
 
         def carrying(content: bytes) -> str:
-            keep.append(descriptor := os.memfd_create("reprobot"))
-            cleanup.callback(os.close, descriptor)
+            keep.append(descriptor := cleanup.enter_context(tempfile.TemporaryFile()).fileno())
             os.pwrite(descriptor, content, 0)
             return str(descriptor)
 
