@@ -40,8 +40,7 @@ class Descent:
     def steps(self, before: Target, after: Target) -> list[Step]:
         self._levels = {before.version: 1.0, after.version: self._whole.slowdown}
         if before.source or after.source:
-            ends = self.step(Line("commit", [before, after]), Span(0, 1, self._whole))
-            return self._by_commits(before, after, self._whole) or [ends]
+            return self._by_commits(before, after, self._whole)
         return self._search(self._lines.releases(before, after), self._whole)
 
     def step(self, line: Line, span: Span) -> Step:

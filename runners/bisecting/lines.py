@@ -70,10 +70,10 @@ class Lines:
         if target.source:
             return self._sources.commit(target.version)
         found = self._sources.tagged(target.version)
-        if not found and _is_early(target.version):
-            day = nightly_date(Version(target.version)) or target.date
-            moment = day and datetime.combine(day, time(), UTC) + _NIGHTLY_SLACK[latest]
-            found = self._sources.mirror.last_before(moment) if moment else None
+        day = nightly_date(Version(target.version)) or target.date
+        if not found and day and _is_early(target.version):
+            moment = datetime.combine(day, time(), UTC) + _NIGHTLY_SLACK[latest]
+            found = self._sources.mirror.last_before(moment)
         if not found:
             raise UserError(
                 f"The repository has no tag for `{target.version}`. "

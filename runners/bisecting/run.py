@@ -6,7 +6,7 @@ from reproducers.judging.outcome import stands_for
 from reproducers.judging.search.steps import Change, OutOfTime, Span, much_left
 from reproducers.protocol import Progress
 from reproducers.releases import Selection, Target
-from reproducers.result import Bisection, Point, Result, Step, Subject
+from reproducers.result import Bisection, Point, Result, Subject
 from runners.bench import Bench
 from runners.bisecting.descent import Descent, short
 from runners.bisecting.journal import Journal
@@ -30,7 +30,6 @@ class _Run:
         self.lines = Lines(bench.plan, bench.workshop)
         self.suspects = Suspects(bench.plan, bench.workshop.sources, self.lines)
         self.notes: list[str] = []
-        self.tried: list[Point] = []
 
     def result(self, targets: Sequence[Target]) -> Result:
         self.lines.check_options()
@@ -77,37 +76,35 @@ class _Run:
         for line in self.suspects.pairs() if not self.bench.plan.versions else ():
             ends = self._compare(line.targets)
             change = change_of(ends)
-            self._record(line, change, confirmed=change.verdict == "slower")
             if change.verdict == "slower":
                 self.notes.append(
                     "The report gives no two ends, so the commit that it suspects was compared "
                     "with its parent. Give two versions to search a whole range."
                 )
-                step = self._descent(ends, change).step(line, Span(0, 1, change))
-                return ends, Bisection(probes=len(self.tried), steps=(step,), points=self.tried)
+                return ends, _at_suspect(self._descent(ends, change), line, change)
+            self._acquit(line.targets[1], change)
         return None
 
     def _search(self, targets: Sequence[Target]) -> tuple[Result, Bisection]:
         ends = self._compare(targets)
         whole = change_of(ends)
         if whole.verdict not in _CHANGED or ends.deciding is None or ends.contrasts:
-            return ends, Bisection(
-                probes=len(self.tried), points=self.tried, stopped=_why_no_search(ends)
-            )
+            return ends, Bisection(stopped=_why_no_search(ends))
         by_version = {target.version: target for target in targets}
         baseline = next(subject for subject in ends.subjects if ends.headline in subject.metrics)
         before, after = (by_version[s.version] for s in (baseline, ends.subjects[ends.deciding]))
         if not self.lines.in_order(before, after):
             before, after, whole = after, before, _inverse(whole)
         descent = self._descent(ends, whole)
-        steps = self._suspected(descent, ends, whole, before, after) or descent.steps(before, after)
-        points = {(point.stage, point.version): point for point in self.tried} | descent.points
+        if guilty := self._suspected(ends, whole, before, after):
+            return ends, _at_suspect(descent, *guilty)
+        steps = descent.steps(before, after)
         if descent.out_of_time:
             descent.stops.insert(0, _out_of_time(self.bench.settings.max_bisect_seconds))
         return ends, Bisection(
-            probes=len(points),
+            probes=len(descent.points),
             steps=tuple(steps),
-            points=tuple(points.values()),
+            points=tuple(descent.points.values()),
             stopped=" ".join(dict.fromkeys(descent.stops)) or None,
         )
 
@@ -115,9 +112,9 @@ class _Run:
         return Descent(self.bench, self.lines, Prober(self.bench, self.journal, ends), whole)
 
     def _suspected(
-        self, descent: Descent, ends: Result, whole: Change, before: Target, after: Target
-    ) -> list[Step]:
-        """The step at a suspect, if it explains nearly all of the change."""
+        self, ends: Result, whole: Change, before: Target, after: Target
+    ) -> tuple[Line, Change] | None:
+        """A suspect that explains nearly all of the change."""
         prober = Prober(self.bench, self.journal, ends)
         for line in self.suspects.pairs((before, after)):
             message = f"Trying the suspected commit {short(line.targets[1])} against its parent"
@@ -126,39 +123,38 @@ class _Run:
                 change = prober.pair(line.targets[0], line.targets[1]).change
             except OutOfTime:
                 break
-            confirmed = change.verdict == whole.verdict
-            self._record(line, change, confirmed=confirmed)
-            if confirmed and not much_left(
-                whole, whole.size - change.size, self.bench.plan.threshold
-            ):
-                return [descent.step(line, Span(0, 1, change))]
-        return []
+            if change.verdict != whole.verdict:
+                self._acquit(line.targets[1], change)
+            elif not much_left(whole, whole.size - change.size, self.bench.plan.threshold):
+                return line, change
+        return None
 
-    def _record(self, line: Line, change: Change, *, confirmed: bool) -> None:
-        parent, suspect = line.targets
-        if confirmed:
-            self.tried = [
-                Point(
-                    version=parent.version, stage="commit", position=0, side="before", slowdown=1
-                ),
-                Point(
-                    version=suspect.version,
-                    stage="commit",
-                    position=1,
-                    side="after",
-                    slowdown=change.slowdown,
-                    interval=change.interval,
-                ),
-            ]
-        elif change.verdict == "failed":
-            self.notes.append(
-                f"The suspected commit `{short(suspect)}` could not be compared with its parent."
-            )
+    def _acquit(self, suspect: Target, change: Change) -> None:
+        if change.verdict == "failed":
+            outcome = "could not be compared with its parent"
         else:
-            self.notes.append(
-                f"The suspected commit `{short(suspect)}` was tried first, and does not show the "
-                f"change: it measures {change.slowdown:.2f}× its parent."
+            outcome = (
+                "was tried first, and does not show the change: "
+                f"it measures {change.slowdown:.2f}× its parent"
             )
+        self.notes.append(f"The suspected commit `{short(suspect)}` {outcome}.")
+
+
+def _at_suspect(descent: Descent, line: Line, change: Change) -> Bisection:
+    parent, suspect = (target.version for target in line.targets)
+    step = descent.step(line, Span(0, 1, change))
+    points = (
+        Point(version=parent, stage="commit", position=0, side="before", slowdown=1),
+        Point(
+            version=suspect,
+            stage="commit",
+            position=1,
+            side="after",
+            slowdown=change.slowdown,
+            interval=change.interval,
+        ),
+    )
+    return Bisection(probes=len(points), steps=(step,), points=points)
 
 
 def _inverse(change: Change) -> Change:

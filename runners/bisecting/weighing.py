@@ -80,7 +80,8 @@ class Scale:
         if sample.status != "ok" and not (self.partial or self.hangs):
             return None
         plan = self.bench.plan
-        readings = measure(sample, plan.reproducer, plan.options, names)
+        options = plan.options.model_copy(update={"metric": self.metric})
+        readings = measure(sample, plan.reproducer, options, names)
         reading = reconcile(readings, [self.metric]).get(self.metric)
         if reading is None:
             return None

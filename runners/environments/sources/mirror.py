@@ -45,7 +45,8 @@ class Mirror:
         self._transports = transports
         self._lock = self.folder.with_name(f"{self.folder.name}.fetch")
         self._guard = threading.Lock()
-        self._fresh = False
+        self._tried = False
+        self._failure: Unreachable | None = None
         with locked(self._lock):
             if not (self.folder / "objects").is_dir():
                 git(self.folder, "init", "--quiet", "--bare", "--template=")
@@ -53,11 +54,16 @@ class Mirror:
     def update(self) -> None:
         """Fetch the branches and tags, once in this object's life."""
         with self._guard:
-            if not self._fresh:
+            if not self._tried:
                 own = [f"+{prefix}/*:{prefix}/*" for prefix in _OWN]
-                # As a pattern, since a remote's HEAD may name a branch that does not exist.
-                self.fetch(*own, f"+HEAD*:{DEFAULT_BRANCH}*")
-                self._fresh = True
+                try:
+                    # As a pattern, since a remote's HEAD may name a branch that does not exist.
+                    self.fetch(*own, f"+HEAD*:{DEFAULT_BRANCH}*")
+                except Unreachable as error:
+                    self._failure = error
+                self._tried = True
+            if self._failure:
+                raise self._failure
 
     def fetch(self, *refspecs: str) -> None:
         with locked(self._lock):

@@ -86,3 +86,11 @@ def test_no_commit_is_blamed_for_what_only_the_wheels_show(world):
     result = world.run(world.plan("1.0", "1.1"))
     assert pairs(result) == [("1.0", "1.1")]
     assert "how the wheels were built" in result.bisection.stopped
+
+
+def test_a_commit_is_not_blamed_for_being_the_end_of_an_unknown_range(world):
+    publish(world, FAST)
+    shas = world.repository.commits([package(SLOW)] * 2)
+    result = world.run(world.plan("1.0", shas[-1]))
+    assert (result.verdict, pairs(result)) == ("slower", [])
+    assert "no tag for `1.0`" in result.bisection.stopped
