@@ -11,7 +11,6 @@ from bot.settings import Settings
 from bot.store import outbox, queue, runs, tables
 from reproducers.plan import Plan, Project
 from reproducers.reproducer import Reproducer
-from tests.support.database import database, database_url  # noqa: F401
 from tests.support.fake_github import FakeGitHub
 
 WORKFLOW = Path(__file__).parents[2] / "deploy/reprobot-runner.yml"
@@ -19,7 +18,7 @@ LABELS = ["self-hosted", "reprobot-gpu"]
 
 
 class Scene:
-    def __init__(self, hub, database):  # noqa: F811
+    def __init__(self, hub, database):
         self.hub, self.database, self.jobs = hub, database, hub.actions.jobs
         files = {f".github/workflows/{WORKFLOW.name}": WORKFLOW.read_text()}
         self.repository = hub.add_repository("machines/fleet", files=files, private=True)
@@ -71,7 +70,7 @@ class Scene:
 
 
 @pytest.fixture
-def scene(database):  # noqa: F811
+def scene(database):
     with FakeGitHub(app=True) as hub:
         yield Scene(hub, database)
 

@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 import threading
 import time
 
@@ -9,7 +11,6 @@ from bot.github.markers import bears, marked
 from bot.publisher import Publisher
 from bot.settings import Settings
 from bot.store import outbox, tables
-from tests.support.database import database, database_url  # noqa: F401
 from tests.support.fake_github import FakeGitHub
 
 POSTS = r"POST .*/comments$"
@@ -18,7 +19,7 @@ POSTS = r"POST .*/comments$"
 class Scene:
     """One issue on GitHub and in the database."""
 
-    def __init__(self, hub, database):  # noqa: F811
+    def __init__(self, hub, database):
         self.hub, self.database = hub, database
         self.repository = hub.add_repository("example/project")
         self.issue = hub.open_issue(self.repository, "Slow", "")
@@ -58,7 +59,7 @@ class Scene:
 
 
 @pytest.fixture
-def scene(database):  # noqa: F811
+def scene(database):
     with FakeGitHub() as hub:
         yield Scene(hub, database)
 
@@ -148,6 +149,35 @@ def test_a_worker_that_outlives_its_lease_leaves_no_duplicate(scene):
     slow.join()
     assert scene.shown() == ["verdict", "verdict"]
     scene.until(lambda: scene.shown() == ["verdict"])
+
+
+ONE_STEP = """
+import sys
+from bot.github.client import GitHub
+from bot.publisher import Publisher
+from bot.settings import Settings
+from bot.store.database import open_database
+
+settings = Settings(database_url=sys.argv[1], lease_seconds=1)
+Publisher(open_database(settings), GitHub(*sys.argv[2:]), settings).publish_next()
+"""
+
+
+def test_a_worker_killed_between_writing_and_recording_leaves_one_comment(scene, database_url):
+    @scene.hub.app.after_request
+    def kill_before_answering(answer):
+        worker.kill()
+        worker.wait()
+        return answer
+
+    scene.put("result", "verdict")
+    hub = scene.hub
+    worker = subprocess.Popen([sys.executable, "-c", ONE_STEP, database_url, hub.url, hub.token])
+    assert worker.wait(200) == -9
+    assert (scene.shown(), scene.rows()["result"].comment_id) == (["verdict"], None)
+    scene.until(lambda: scene.rows()["result"].published_revision)
+    assert scene.rows()["result"].comment_id == scene.issue.comments[0].id
+    assert hub.faults.count(POSTS) == 1
 
 
 def test_the_status_stays_until_the_result_is_there(scene):

@@ -8,14 +8,13 @@ from bot.github.loopback import listen
 from bot.redelivery import redeliver_missed
 from bot.settings import Settings
 from bot.store import inbox
-from tests.support.database import database, database_url  # noqa: F401
 from tests.support.fake_github import FakeGitHub
 
 
 class Scene:
     """GitHub, and a webhook that answers with `status`."""
 
-    def __init__(self, hub, database, url):  # noqa: F811
+    def __init__(self, hub, database, url):
         self.hub, self.database = hub, database
         self.settings = Settings(url=url, repositories="example/project")
         self.status = 202
@@ -41,7 +40,7 @@ class Scene:
 
 
 @pytest.fixture
-def scene(request, database):  # noqa: F811
+def scene(request, database):
     app = Flask(__name__)
     server = listen(app)
     with FakeGitHub(app=getattr(request, "param", True)) as hub:

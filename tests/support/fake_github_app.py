@@ -120,7 +120,12 @@ class App:
                     "id": repository.installation,
                     "app_id": self.id,
                     "app_slug": self.slug,
-                    "account": self.hub.shapes.user(owner),
+                    "account": {
+                        **self.hub.shapes.user(owner),
+                        **dates(),
+                        "name": owner,
+                        "slug": owner,
+                    },
                     "target_id": 1,
                     "target_type": "Organization",
                     "repository_selection": "all",

@@ -101,7 +101,7 @@ class _Fetcher:
         if name.endswith(_SCRIPTS):
             try:
                 path, files = reader.tree()
-            except (Missing, TooLarge):
+            except BadLink:
                 pass  # The script may do without siblings. If not, its own error will name them.
             else:
                 return files | {path: content}, path

@@ -85,6 +85,8 @@ class Shapes:
             "private": repository.private,
             "clone_url": f"{self.web}/{repository.name}.git",
             "default_branch": "main",
+            "visibility": "private" if repository.private else "public",
+            "topics": [],
             "has_issues": True,
             "pushed_at": iso(0),
         }
