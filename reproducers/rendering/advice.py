@@ -4,7 +4,8 @@ import math
 import re
 
 from reproducers.flags import option_words
-from reproducers.rendering.answer import deciding_subject
+from reproducers.rendering.answer import deciding_change, deciding_subject
+from reproducers.rendering.figures import Change
 from reproducers.rendering.quoting import shell, ticked
 from reproducers.rendering.subjects import baseline_for, change_in, main_metric
 from reproducers.result import Result, Subject
@@ -40,8 +41,7 @@ def repeat_command(result: Result, source: str) -> str | None:
         words = ["run", _operand(source)]
     else:
         words = ["bisect" if plan.kind == "bisect" else "run", _operand(source)]
-        words += [plan.heads.get(version, version) for version in plan.versions]
-        words += ["--package", plan.project.package, *option_words(plan.options)]
+        words += [*plan.versions, "--package", plan.project.package, *option_words(plan.options)]
     line = shell(["reprobot", *words])
     return line if len(line) <= _LONGEST_COMMAND else None
 
@@ -84,9 +84,17 @@ def pair_to_bisect(result: Result) -> tuple[Subject, Subject] | None:
             if not minor:
                 return None if proposed else (good, subject)
             good = subject
-        elif change.verdict != "inconclusive":
+        elif change.verdict != "inconclusive" or _clear_of(change, deciding_change(result)):
             good = subject
     return None
+
+
+def _clear_of(unsure: Change, decided: Change | None) -> bool:
+    """Whether all of an undecided interval is under half of the deciding change."""
+    low, high = unsure.interval or (0.0, None)
+    if decided is None or high is None or min(low, high, decided.slowdown) <= 0:
+        return False
+    return max(abs(math.log(low)), abs(math.log(high))) < abs(math.log(decided.slowdown)) / 2
 
 
 def _lesser(subject: Subject, decided: Subject, metric: str) -> bool:

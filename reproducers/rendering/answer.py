@@ -17,6 +17,7 @@ from reproducers.rendering.subjects import (
 )
 from reproducers.result import Bisection, Contrast, Result, Step, Subject
 
+_UNSURE = "the samples are too few or too noisy to be sure"
 _STAGE_NOUNS = {
     "release": ("release", "releases"),
     "nightly": ("nightly", "nightlies"),
@@ -163,7 +164,11 @@ def _sentence(names: list[str], other: str, change: Change) -> tuple[str, str]:
     if change.confirmed:
         return f"{who} {'uses' if change.memory else 'is'} {change.words} than {other}", ""
     bound = f"; any change is under {change.ceiling}" if change.ceiling else ""
+    if change.seen:
+        verb = "seems to use" if change.memory else "looks"
+        return f"{who} {verb} {change.seen} than {other}", f", but {_UNSURE}"
     if change.verdict != "same":
+        bound = f"; {_UNSURE}" if change.loose else bound
         return f"{who} could not be told from {other}", bound
     if change.memory:
         return f"{who} {'uses' if one else 'use'} as much memory as {other}", bound

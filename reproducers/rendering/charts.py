@@ -54,9 +54,8 @@ def _bars(title: str, unit: str, bars: Sequence[tuple[str, float]]) -> str:
     labels: list[str] = []
     for version, _ in bars:
         label = _label(version_name(version), 20)
-        while label in labels:  # Mermaid would draw two bars of one name in one place.
-            label += " "
-        labels.append(label)
+        # Mermaid would draw two bars of one name in one place.
+        labels.append(f"{label} ({len(labels) + 1})" if label in labels else label)
     # Labels collide along the bottom once there are many.
     sideways = len(bars) > 6
     height = 90 + 22 * len(bars) if sideways else 220

@@ -9,7 +9,7 @@ from reproducers.rendering.figures import count
 from reproducers.rendering.fitting import ROOMS, Room, blocks, fit
 from reproducers.rendering.quoting import BREAK, details, link, one_line, prose, ticked
 from reproducers.rendering.subjects import (
-    environment_rows,
+    around_package,
     hardware_words,
     has_figures,
     installed,
@@ -139,14 +139,7 @@ def _where(result: Result) -> str:
     if result.machine:
         sentences.append(f"Measured on {machine_words(result.machine, on_gpu(result))}.")
     subjects = [subject for subject in installed(result) if subject.metrics]
-    own = {result.plan.project.package if result.plan else ""}
-    own |= {subject.distribution or "" for subject in subjects}
-    own = {name.lower().replace("_", "-") for name in own}
-    others = [
-        name
-        for name, _, differs in environment_rows(subjects)
-        if differs and name.lower().replace("_", "-") not in own
-    ]
+    others = [name for name, _, differs in around_package(result, subjects) if differs]
     if others:
         names = ", ".join(one_line(name, 40) for name in others[:5])
         more = f" and {len(others) - 5} more" if len(others) > 5 else ""

@@ -14,6 +14,8 @@ _SCALES = {
 }
 _AS_FACTOR = 1.5
 """From here up a change reads better as a factor than as a percentage."""
+_LOOSE = 4
+"""An undecided interval whose ends are this far apart tells a reader nothing."""
 _EXTREME = 1e12
 
 
@@ -94,6 +96,20 @@ class Change:
         return self.verdict in ("slower", "faster")
 
     @property
+    def loose(self) -> bool:
+        """Whether it is undecided, and has no bound worth giving."""
+        low, high = self.interval or (0.0, None)
+        return self.verdict == "inconclusive" and (high is None or high > _LOOSE * low)
+
+    @property
+    def seen(self) -> str | None:
+        """What an undecided change looked like, if it looked large: `14× slower`."""
+        ratio = _sane(self.slowdown)
+        if self.verdict != "inconclusive" or max(ratio, 1 / ratio) < _AS_FACTOR:
+            return None
+        return Change("slower" if ratio > 1 else "faster", ratio, None, self.memory).words
+
+    @property
     def words(self) -> str:
         """`17× slower`, `at least 4× slower`, `2× more memory`, `no change`."""
         if not self.confirmed:
@@ -112,6 +128,8 @@ class Change:
     @property
     def bounds(self) -> str:
         """`16–19×`, `8–15%` or `-3% to +4%`. Empty where `words` gives the only bound."""
+        if self.loose:
+            return f"{self.seen} as measured" if self.seen else ""
         if self.interval is None or self.interval[1] is None or self.interval[0] <= 0:
             return ""
         low, high = _sane(self.interval[0]), _sane(self.interval[1])
@@ -148,7 +166,7 @@ def _range(low: float, high: float, estimate: float) -> str:
 
 
 def _factor(ratio: float, rounding: Callable[[float], int]) -> str:
-    places = 1 if ratio >= 10 else 10 if ratio >= 1 else 100
+    places = 1 if ratio >= 10 else 10 if ratio >= 1.1 else 100
     return number(rounding(round(ratio * places, 6)) / places)
 
 

@@ -5,7 +5,7 @@ from reproducers.rendering.figures import count, duration, quantity
 from reproducers.rendering.fitting import Room, blocks, left_out
 from reproducers.rendering.quoting import as_shown, code, fence, prose, shell, table
 from reproducers.rendering.subjects import (
-    environment_rows,
+    around_package,
     installed,
     machine_words,
     name_of,
@@ -90,7 +90,7 @@ def _environments(result: Result, room: Room) -> str:
     if not every:
         return ""
     subjects = every[: min(_MOST_ENVIRONMENTS, room.rows)]
-    rows = environment_rows(subjects)
+    rows = around_package(result, subjects)
     differing = [(name, versions) for name, versions, differs in rows if differs]
     shared = [f"{name} {versions[0]}" for name, versions, differs in rows if not differs]
     cells = [

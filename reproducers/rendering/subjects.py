@@ -2,6 +2,8 @@
 
 import re
 
+from packaging.utils import canonicalize_name
+
 from reproducers.machine import Machine
 from reproducers.rendering.figures import Change, count, quantity, typical
 from reproducers.rendering.quoting import one_line, ticked
@@ -159,3 +161,10 @@ def environment_rows(subjects: list[Subject]) -> list[tuple[str, list[str], bool
 def installed(result: Result) -> list[Subject]:
     """One subject for each environment."""
     return [s for s in result.subjects if not s.setting and (s.python or s.packages)]
+
+
+def around_package(result: Result, subjects: list[Subject]) -> list[tuple[str, list[str], bool]]:
+    """`environment_rows` less the package under test, which is meant to differ."""
+    names = [result.plan.project.package if result.plan else ""]
+    own = set(map(canonicalize_name, names + [s.distribution or "" for s in subjects]))
+    return [row for row in environment_rows(subjects) if canonicalize_name(row[0]) not in own]

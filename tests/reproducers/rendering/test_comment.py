@@ -166,6 +166,25 @@ def test_the_next_bisection_spans_only_the_versions_round_the_change():
     assert "`/bisect 1.5 2.0`" in comment
 
 
+def test_an_undecided_version_far_from_the_change_can_start_the_bisection():
+    near = subject("1.5", metric(0.1, 1.0, "inconclusive", spread=0.2))
+    assert "`/bisect 1.5 2.0`" in render_result(result("slower", OLD, near, SLOW, deciding=2))
+    vague = subject("1.5", metric(0.1, 1.0, "inconclusive", spread=3))
+    assert "`/bisect 1.0 2.0`" in render_result(result("slower", OLD, vague, SLOW, deciding=2))
+
+
+def test_a_useless_bound_gives_way_to_what_was_seen():
+    unsure = subject("2.0", metric(1.4, 14, "inconclusive", spread=60))
+    assert headline(result("inconclusive", OLD, unsure)) == (
+        "Inconclusive: 2.0 looks 14× slower than 1.0 on `step`, "
+        "but the samples are too few or too noisy to be sure."
+    )
+
+
+def test_the_package_itself_is_no_difference_between_environments():
+    assert "differ" not in render_result(result("slower", OLD, SLOW))
+
+
 def test_an_inconclusive_run_offers_a_larger_budget():
     unsure = subject("2.0", metric(0.1, 1.02, "inconclusive"))
     given = plan(versions=("1.0", "2.0"), options=Options(budget=100))
@@ -244,7 +263,10 @@ def test_absurd_figures_do_not_stop_the_comment(figure):
         (Change("slower", 1.12, (1.089, 1.151)), "12% slower (8–16%)"),
         (Change("faster", 0.01, (0.0, 0.03)), "at least 33× faster"),
         (Change("same", 1.0, (0.971, 1.032)), "no change (-3% to +4%)"),
-        (Change("inconclusive", 1.4, (0.6, 3.21)), "inconclusive (0.6× to 3.3×)"),
+        (Change("inconclusive", 1.4, (0.9, 2.21)), "inconclusive (0.9× to 2.3×)"),
+        (Change("inconclusive", 1.1, (0.01, 141)), "inconclusive"),
+        (Change("inconclusive", 14, (0.2, 892)), "inconclusive (14× slower as measured)"),
+        (Change("slower", 9.6, (1.02, 91)), "9.6× slower (1.02–91×)"),
         (Change("faster", 0.5, (0.45, 0.55), memory=True), "50% less memory (45–55%)"),
     ],
 )
