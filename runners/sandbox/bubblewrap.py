@@ -72,6 +72,8 @@ class Bubblewrap:
         with ExitStack() as cleanup:
             cgroup = cleanup.enter_context(self.cgroup.child(self.limits))
             child = Child(cleanup, self.limits)
+            if self._root:  # Or the job could not open /dev/stdout.
+                os.fchown(child.output.writer, JOB_ID, JOB_ID)
             init, release = self._start(job, child, cgroup, cleanup)
             # These stay open, so the job's files can be read after its last process has gone.
             scratch, shared_memory, proc = (

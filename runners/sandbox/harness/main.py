@@ -54,6 +54,8 @@ def _become(script: str, orders: "Dict[str, Any]") -> None:
     """Arrange what `python SCRIPT ARGS` would, except that the script shadows no package."""
     vars(sys.modules["__main__"]).update(__file__=script, __cached__=None)
     sys.argv[:] = [orders["script"], *orders["args"]]
+    if hasattr(sys, "orig_argv"):  # Reloaders start the script again from this.
+        sys.orig_argv[1:] = sys.argv
     folder, name = os.path.split(script)
     sys.path[:] = [entry for entry in sys.path if entry not in ("", os.path.dirname(_HERE))]
     shadows = any(

@@ -224,6 +224,11 @@ def test_the_script_does_not_shadow_a_package_and_finds_its_siblings(sample, sit
     assert taken.output == "True sibling\n"
 
 
+def test_the_script_can_reopen_its_output_and_sees_its_own_command_line(either):
+    script = "import sys; print(sys.orig_argv[1:], file=open('/dev/stdout', 'w'), flush=True)"
+    assert either(script, args=["-n"]).output == "['reproducer_script.py', '-n']\n"
+
+
 SPAWNING = """
 import multiprocessing, pickle, sys, warnings
 class Point: pass
