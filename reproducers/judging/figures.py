@@ -21,7 +21,7 @@ _NUMBER = re.compile(
 )
 _ASIDES = re.compile(
     r"\d+ loops?, best of \d+:|\(mean (?:±|\+/?-) std[^)]*\)|(?:±|\+/?-) ?[\d.]+ ?(?:[mµunk]?s\w*)?"
-    r"| per loop\b"
+    r"| per loop\b| at 0x[0-9a-fA-F]+"
 )
 _EDGES = " \t:=,;|>-–—*#~.\u2192"
 _STATISTIC = re.compile(r"t?p\d+|min|max|mean|median|avg|best|worst", re.I)
@@ -163,6 +163,7 @@ def _seconds(clock: str) -> str:
 
 def tidy(label: str) -> str:
     """A label without the punctuation that tied it to its number."""
+    label = re.sub(r"<(?:built-in )?(?:function|class) '?([\w.<>]+?)'?\s*>", r"\1", label)
     label = " ".join(label.split()).strip(_EDGES)
     for opening, closing in ("()", "[]"):
         if label.count(opening) != label.count(closing):

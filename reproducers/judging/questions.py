@@ -84,7 +84,8 @@ class Question:
         shared, kinds = self.shared(before, after), self.tracks[before].kinds
         if self.plan.options.metric:
             return matching(self.plan.options.metric, shared)
-        printed = [name for name in shared if kinds[name].printed]
+        ends = (self.tracks[before], self.tracks[after])
+        printed = [n for n in shared if kinds[n].printed and all(t.usually_has(n) for t in ends)]
         legible = [name for name in printed if not self.is_coarse(before, after, name)]
         about = self.plan.reproducer.claim.about
         if about == "memory":
@@ -182,7 +183,9 @@ class Question:
                     yield Key("contrast", index, index, a, b), role
             if (before := self.reference(index)) is None:
                 continue
-            basis = self.basis(before, index)
+            # What a subject printed before its only sample timed out can never be decided.
+            dropped = self.tracks[before].works != track.works
+            basis = [] if dropped else self.basis(before, index)
             for name in self.shared(before, index):
                 role = "deciding" if self.decides(index) else "side"
                 key = Key("setting" if setting else "version", before, index, name, name)

@@ -1,5 +1,6 @@
 """One subject's samples, round by round."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -28,6 +29,7 @@ class Track:
     rounds: dict[int, Taken] = field(default_factory=dict)
     kinds: dict[str, Reading] = field(default_factory=dict)
     """The first reading of each metric, which gives its unit and direction."""
+    _counts: Counter[str] = field(default_factory=Counter)
 
     def read(self, sample: Sample, reproducer: Reproducer, options: Options) -> dict[str, Reading]:
         own = self.subject.version
@@ -37,7 +39,12 @@ class Track:
     def add(self, number: int, taken: Taken, known: Iterable[str]) -> None:
         readings = reconcile(taken.readings, known)
         self.rounds[number] = Taken(taken.sample, taken.at, readings)
-        self.kinds = {**readings, **self.kinds} if self.kinds else dict(readings)
+        self.kinds |= {name: found for name, found in readings.items() if name not in self.kinds}
+        self._counts.update(list(readings))
+
+    def usually_has(self, name: str) -> bool:
+        """Whether most samples give the metric. One printed now and then decides nothing."""
+        return 2 * self._counts[name] >= max(self._counts.values())
 
     @property
     def samples(self) -> list[Sample]:

@@ -152,6 +152,7 @@ def test_other_numbers_are_not_metrics(output):
             "10 1.5 0.5\n99 2.5 0.7",
             {"a 10": (1.5, "s"), "b 10": (0.5, "s"), "a 99": (2.5, "s"), "b 99": (0.7, "s")},
         ),
+        ("print(fit, dt)", "<function fit at 0x7f3a90> 0.5", {"fit": (0.5, "s")}),
         ("a = b = dt\nprint(a, b)", "1.5 0.5", {"a": (1.5, "s"), "b": (0.5, "s")}),
     ],
 )

@@ -116,7 +116,7 @@ def test_the_budget_ends_a_noisy_run_with_its_bounds():
     assert "prints no timing" in result.notes[0]
 
 
-@pytest.mark.parametrize(("factor", "verdict"), [(25, "slower"), (1.5, "inconclusive")])
+@pytest.mark.parametrize(("factor", "verdict"), [(10, "slower"), (1.5, "inconclusive")])
 @pytest.mark.parametrize("rounds", [1, 2])
 def test_a_very_slow_script_can_show_only_a_large_change(rounds, factor, verdict):
     result = run({"1": prints(100), "2": prints(100 * factor)}, most_rounds=rounds)
@@ -165,6 +165,18 @@ def test_a_timeout_just_past_the_baseline_shows_nothing():
     result = run({"1": prints(550), "2": hangs()})
     assert result.verdict == "inconclusive"
     assert "`--timeout`" in result.warnings[0]
+
+
+def test_figures_printed_before_a_timeout_earn_no_more_rounds():
+    result = run({"1": prints(550, load=1), "2": hangs(output="load 1.000000 s")})
+    assert (result.processes, result.subjects[1].metrics["load"].samples) == (4, (1.0,))
+
+
+def test_a_figure_that_is_printed_only_once_decides_nothing():
+    def once(chance, number):
+        return (prints(fit=1) if number else prints(fit=1, download=9))(chance, number)
+
+    assert run({"1": once, "2": once}).verdict == "same"
 
 
 def test_a_baseline_that_times_out_makes_the_other_faster():
