@@ -1,16 +1,26 @@
 """The builds that exist, and which of them a run measures."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date as Date
 
 from packaging.version import Version
 
 from reproducers.builds import Builds, Release, one_per_release
 from reproducers.plan import Plan
-from reproducers.values import Value
+from reproducers.reproducer import Reproducer
+from reproducers.values import UserError, Value
 from reproducers.versions import is_source, kind_of
 
-__all__ = ["Release", "Selection", "Target", "one_per_release", "select", "target_of"]
+__all__ = [
+    "Release",
+    "Selection",
+    "Target",
+    "one_per_release",
+    "reported_releases",
+    "select",
+    "target_of",
+]
 
 MAX_TARGETS = 24
 """A longer range is thinned evenly to this many releases."""
@@ -51,6 +61,16 @@ def select(plan: Plan, releases: Sequence[Release]) -> Selection:
     return Selection(targets=tuple(targets), notes=tuple(dict.fromkeys(selector.notes)))
 
 
+def reported_releases(reproducer: Reproducer) -> list[str]:
+    """The releases that a report names. Its claim may have one from a dump of the environment."""
+    named = []
+    for text in filter(None, (*reproducer.versions, reproducer.claim.good, reproducer.claim.bad)):
+        with suppress(UserError):
+            if not is_source(text) and text not in named:
+                named.append(text)
+    return named
+
+
 class _Selector:
     def __init__(self, plan: Plan, builds: Builds) -> None:
         self.plan = plan
@@ -75,7 +95,7 @@ class _Selector:
 
     def inferred(self) -> list[Target]:
         reproducer = self.plan.reproducer
-        named = [text for text in reproducer.versions if not is_source(text)]
+        named = reported_releases(reproducer)
         found = _distinct(target for text in named for target in self._expand(text, lenient=True))
         missing = [target for target in found if target.unavailable]
         usable = sorted((t for t in found if not t.unavailable), key=lambda t: Version(t.version))

@@ -29,11 +29,14 @@ def capabilities_of(cuda: str) -> tuple[str, str]:
     return [span for since, span in _CAPABILITIES.items() if Version(since) <= Version(cuda)][-1]
 
 
-def toolkit(cuda: str) -> tuple[str, ...]:
-    """conda-forge's runtime libraries of a CUDA release. They were one package until CUDA 12."""
+def libraries(cuda: str, cudnn: int | None) -> tuple[str, ...]:
+    """conda-forge's packages for a CUDA release, with NCCL and a major release of cuDNN."""
     if Version(cuda).major < 12:
-        return (f"cudatoolkit={cuda}",)
-    return (f"cuda-version={cuda}", "cuda-libraries", "cuda-cudart-dev")
+        toolkit = [f"cudatoolkit={cuda}"]
+    else:
+        toolkit = [f"cuda-version={cuda}", "cuda-libraries", "cuda-cudart-dev"]
+    nccl = ["nccl"] if Version(cuda) >= Version("10.1") else []
+    return (*toolkit, *([f"cudnn={cudnn}"] if cudnn else []), *nccl)
 
 
 def objection(flavour: Flavour, gpu: Gpu) -> str | None:

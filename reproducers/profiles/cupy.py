@@ -1,5 +1,7 @@
 """CuPy. Every wheel is a GPU flavour: the plain name holds only source archives."""
 
+from packaging.version import Version
+
 from reproducers.profiles import cuda
 from reproducers.profiles.profile import Flavour, Profile
 
@@ -26,14 +28,16 @@ flags = {name.strip(): value.strip() for name, _, value in rows if "Build" in na
 
 
 def _flavour(name: str, release: str) -> Flavour:
+    major = Version(release).major
+    cudnn = 7 if Version(release) < Version("10.2") else 8 if major < 13 else None
     return Flavour(
         name,
         f"cupy-{name}",
         cuda=release,
         capabilities=cuda.capabilities_of(release),
         # CuPy compiles its kernels as it runs, to code that a newer card's driver can finish.
-        compiles=int(release.partition(".")[0]) >= 11,
-        libraries=(*cuda.toolkit(release), "cudnn", "nccl"),
+        compiles=major >= 11,
+        libraries=cuda.libraries(release, cudnn),
     )
 
 
@@ -48,7 +52,7 @@ PROFILE = Profile(
         *(_flavour(f"cuda{each.replace('.', '')}", each) for each in _ONE_RELEASE),
         _flavour("cuda11x", "11.8"),
         _flavour("cuda12x", "12.0"),
-        _flavour("cuda13x", "13.0"),
+        _flavour("cuda13x", "13"),
     ),
     synchronise=_SYNCHRONISE,
     build_flags=_BUILD_FLAGS,

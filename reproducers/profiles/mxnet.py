@@ -63,26 +63,25 @@ _RECIPE = Recipe(
 )
 
 
-def _gpu_flavour(name: str, cudnn: int, since: str) -> Flavour:
+def _gpu_flavour(name: str, cudnn: int | None, since: str) -> Flavour:
     release = cuda.release_of(name)
     oldest, newest = cuda.capabilities_of(release)
-    # The oldest flavours link cuDNN and NCCL statically, or not at all.
-    linked = (f"cudnn={cudnn}", "nccl") if cudnn else ()
     return Flavour(
         name,
         f"mxnet-{name}",
         cuda=release,
         capabilities=("5.0" if release.startswith("11") else oldest, newest),
-        libraries=(*cuda.toolkit(release), *linked),
+        libraries=cuda.libraries(release, cudnn),
         versions=f">={since}",
     )
 
 
-# The first release of each matters: some names also hold a placeholder numbered 1.0.0.
+# Each with the cuDNN that it links to, if that is not built in, and its first release: some of
+# these names also hold a placeholder numbered 1.0.0.
 _GPU_FLAVOURS = (
-    ("cu80", 0, "0.9"),
-    ("cu90", 0, "0.12"),
-    ("cu91", 0, "1.0"),
+    ("cu80", None, "0.9"),
+    ("cu90", None, "0.12"),
+    ("cu91", None, "1.0"),
     ("cu92", 7, "1.2"),
     ("cu100", 7, "1.3"),
     ("cu101", 7, "1.4"),

@@ -10,7 +10,7 @@ from reproducers.machine import Gpu
 from reproducers.plan import Plan
 from reproducers.profiles import Profile
 from reproducers.profiles.flavours import FlavourChoice
-from reproducers.releases import Selection, select
+from reproducers.releases import Selection, reported_releases, select
 from reproducers.values import UserError
 from reproducers.versions import kind_of
 from runners.environments.index import Index
@@ -97,7 +97,7 @@ class Catalogue:
         plan = self._plan
         asked = [
             Version(end)
-            for text in plan.versions or plan.reproducer.versions
+            for text in plan.versions or reported_releases(plan.reproducer)
             for end in (text.split("..") if kind_of(text) == "range" else [text])
             if kind_of(end) == "release"
         ]

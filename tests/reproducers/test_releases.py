@@ -118,6 +118,11 @@ def test_a_near_build_stands_in_for_a_reported_one(missing, stand_in):
     assert f"so {stand_in} stands in" in chosen.notes[0]
 
 
+def test_a_version_that_only_the_claim_names_counts_as_reported():
+    assert versions(reported="1.1.0", claim=Claim(good="1.1.0", bad="1.6")) == "1.1.0 1.6.0 1.9.1"
+    assert versions(reported="1.1.0", claim=Claim(good="1.1.0", bad="master")) == "1.1.0 1.9.1"
+
+
 def test_one_reported_version_is_set_between_its_predecessor_and_the_newest():
     assert versions(reported="1.7.0.post2") == "1.6.0 1.7.0.post2 1.9.1"
     assert versions(reported="1.9.1") == "1.7.0.post2 1.9.1"
