@@ -27,6 +27,7 @@ from runners.locks import try_lock
 from runners.sandbox import Job, Outcome, Sandbox, open_sandbox
 from runners.sandbox.harnessing import Orders, Report, harness_command, harness_files
 from runners.sandbox.samples import read_sample
+from runners.sandbox.supervision import TICK
 from runners.settings import RunnerSettings
 from runners.watcher import Watcher
 
@@ -187,6 +188,7 @@ class Bench:
             module=profile.module,
             synchronise=profile.synchronise,
             caches=profile.cache_variables,
+            linger=TICK * 1.5 if self._grant.cards else 0.0,
             before=before,
             after=after,
             variable=variable,

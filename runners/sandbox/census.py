@@ -34,15 +34,15 @@ class NamespaceCensus:
         self._proc = proc
         self._own_network = own_network
 
-    def _members(self) -> list[Path]:
-        # Process 1 is the sandbox's own shell.
-        return [path for path in self._proc.iterdir() if path.name.isdigit() and path.name != "1"]
+    def _members(self) -> list[str]:
+        # Process 1 is the sandbox's own shell. Plain strings, since this runs beside every timing.
+        names = os.listdir(self._proc)  # noqa: PTH208
+        return [f"{self._proc}/{name}" for name in names if name.isdigit() and name != "1"]
 
     def usage(self) -> Usage:
         processes = threads = pages = ticks = 0
         for member in self._members():
-            with suppress(OSError, IndexError):
-                fields = (member / "stat").read_bytes().rpartition(b")")[2].split()
+            if fields := read_small(f"{member}/stat").rpartition(b")")[2].split():
                 ticks += sum(map(int, fields[11:15]))
                 threads += int(fields[17])
                 pages += int(fields[21])
@@ -53,7 +53,7 @@ class NamespaceCensus:
     def memory(self) -> int:
         # A process can forbid the first file, and must not become weightless by it.
         return sum(
-            _bytes_in(member / "smaps_rollup", b"Pss:") or _bytes_in(member / "status", b"VmRSS:")
+            _bytes_in(f"{member}/smaps_rollup", b"Pss:") or _bytes_in(f"{member}/status", b"VmRSS:")
             for member in self._members()
         )
 
@@ -66,11 +66,21 @@ class NamespaceCensus:
         return False
 
 
-def _bytes_in(file: Path, label: bytes) -> int:
+def read_small(file: str) -> bytes:
+    """One of the kernel's files, in three system calls. Empty if it is gone or forbidden."""
     with suppress(OSError):
-        for line in file.read_bytes().splitlines():
-            if line.startswith(label):
-                return int(line.split()[1]) * 1024
+        descriptor = os.open(file, os.O_RDONLY)
+        try:
+            return os.read(descriptor, 8192)
+        finally:
+            os.close(descriptor)
+    return b""
+
+
+def _bytes_in(file: str, label: bytes) -> int:
+    for line in read_small(file).splitlines():
+        if line.startswith(label):
+            return int(line.split()[1]) * 1024
     return 0
 
 

@@ -10,9 +10,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from reproducers.sample import Limit
+from runners.sandbox.census import read_small
 from runners.sandbox.limits import Limits
 
 _CONTROLLERS = ("memory", "pids")
@@ -36,13 +38,20 @@ class Cgroup:
         ]
 
     def exceeded(self) -> Limit | None:
+        return next(
+            (limit for limit, file, sign in self._signs if sign.search(read_small(file))), None
+        )
+
+    @cached_property
+    def _signs(self) -> list[tuple[Limit, str, re.Pattern[bytes]]]:
+        """Where the kernel counts the times that it enforced each limit."""
+        signs: list[tuple[Limit, str, re.Pattern[bytes]]] = []
         if memory := self.folders.get("memory"):
             events = "memory.events" if _is_v2(memory) else "memory.oom_control"
-            if _count(memory / events, "oom_kill"):
-                return "memory"
-        if (pids := self.folders.get("pids")) and _count(pids / "pids.events", "max"):
-            return "processes"
-        return None
+            signs.append(("memory", f"{memory}/{events}", re.compile(rb"(?m)^oom_kill [1-9]")))
+        if pids := self.folders.get("pids"):
+            signs.append(("processes", f"{pids}/pids.events", re.compile(rb"(?m)^max [1-9]")))
+        return signs
 
     @contextmanager
     def child(self, limits: Limits) -> Iterator["Cgroup"]:
@@ -74,13 +83,6 @@ def usable_cgroup(limits: Limits) -> Cgroup:
 
 def _is_v2(folder: Path) -> bool:
     return (folder / "cgroup.controllers").exists()
-
-
-def _count(file: Path, event: str) -> int:
-    with suppress(OSError):
-        if found := re.search(rf"^{event} (\d+)$", file.read_text(), re.MULTILINE):
-            return int(found[1])
-    return 0
 
 
 def _set_limit(controller: str, folder: Path, limits: Limits) -> None:

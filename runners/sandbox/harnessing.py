@@ -25,6 +25,8 @@ class Orders:
     module: str
     synchronise: str | None
     caches: tuple[str, ...]
+    linger: float
+    """Seconds to stay before exiting, so that the runner sees what the GPUs hold at the end."""
     before: str = ""
     after: str = ""
     variable: str | None = None

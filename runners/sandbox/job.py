@@ -44,7 +44,7 @@ class Job:
     libraries: Sequence[Path] = ()
     """Shared libraries of the host to put on the loader's path."""
     poll: Callable[[], None] | None = None
-    """Called some twenty times a second. If it raises, the job is killed and the error goes on."""
+    """Called about ten times a second. If it raises, the job is killed and the error goes on."""
 
 
 @dataclass(frozen=True)

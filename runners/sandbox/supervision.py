@@ -17,7 +17,7 @@ from runners.sandbox.limits import MB, Limits
 from runners.sandbox.meter import Meter
 from runners.sandbox.scratch import collect
 
-_TICK = 0.05
+TICK = 0.1
 # Waking for every line that a script prints would disturb what it times.
 _READ_PAUSE = 0.005
 _SERVER_PATIENCE = 30.0
@@ -134,13 +134,13 @@ class Child:
         return "output" if self.output.overflowed or self.report.overflowed else None
 
     def _watch(self, job: Job, meter: Meter, deadline: float) -> Limit | None:
-        next_look = time.monotonic() + _TICK
-        pause = _TICK
+        next_look = 0.0
+        pause = TICK / 2
         while not self.ended.wait(min(pause, max(deadline - time.monotonic(), 0))):
             had = len(self.output.content)
             if limit := self._drain():
                 return limit
-            pause = _READ_PAUSE if len(self.output.content) - had > 4096 else _TICK
+            pause = _READ_PAUSE if len(self.output.content) - had > 4096 else TICK
             now = time.monotonic()
             if now >= deadline:
                 return "time"
@@ -152,7 +152,7 @@ class Child:
                     return "time"
                 if job.poll:
                     job.poll()
-                next_look = now + min(max(_TICK / 2, (time.thread_time() - cost) * 10), 0.5)
+                next_look = now + min(max(TICK * 0.9, (time.thread_time() - cost) * 10), 0.5)
         return None
 
 

@@ -4,7 +4,7 @@ import atexit
 import faulthandler
 import os
 import sys
-from time import perf_counter
+from time import perf_counter, sleep
 
 from .importlib_bootstrap import ImportTimer
 
@@ -141,6 +141,9 @@ def _stop_children() -> None:
 
 
 def _at_exit(orders: "Dict[str, Any]") -> None:
+    if os.getpid() != _PID:
+        return
+    sleep(orders["linger"])
     caches = (os.environ.get(name, "") for name in orders["caches"])
     report("compiled", int(any(_holds_kernels(folder) for folder in caches)))
     try:
