@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import date as Date
 from datetime import datetime
+from functools import lru_cache
 
 from packaging.version import Version
 
@@ -171,8 +172,11 @@ def _in_series(releases: list[Release], series: str) -> list[Release]:
     return [each for each in releases if (*_version(each).release, 0, 0)[: len(prefix)] == prefix]
 
 
+_parsed = lru_cache(maxsize=8192)(Version)
+
+
 def _version(release: Release) -> Version:
-    return Version(release.version)
+    return _parsed(release.version)
 
 
 def _base(release: Release) -> Version:
@@ -180,4 +184,4 @@ def _base(release: Release) -> Version:
 
 
 def _without_post(version: Version) -> Version:
-    return Version(version.public if version.is_prerelease else version.base_version)
+    return _parsed(version.public if version.is_prerelease else version.base_version)

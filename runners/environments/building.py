@@ -8,6 +8,7 @@ import stat
 import tempfile
 import time
 import tomllib
+import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date as Date
@@ -23,6 +24,7 @@ from runners.environments.pythons import Interpreter
 from runners.environments.requirements import applicable
 from runners.environments.uv import Request, Unresolvable
 from runners.sandbox import Job, Outcome
+from runners.sandbox.limits import size
 
 _LEGACY_BACKEND = "setuptools.build_meta:__legacy__"
 _LEGACY_REQUIRES = ("setuptools>=40.8", "wheel")
@@ -87,6 +89,7 @@ class Builder:
             made = [each for each in output.iterdir() if _WHEEL_NAME.fullmatch(each.name)]
             if len(made) != 1 or not _is_regular(made[0]):
                 raise Unbuildable("The build ended without leaving one wheel.")
+            _check_size(made[0], self._installer.sandbox.limits.build_disk)
             return Path(shutil.copyfile(made[0], out / made[0].name))
         finally:
             remove(output)
@@ -124,7 +127,7 @@ class Builder:
             system = project.get("build-system", {})
             requires = list(map(str, system.get("requires", ())))
             backend = [system.get("build-backend"), *system.get("backend-path", ())]
-        except (ValueError, TypeError, AttributeError) as error:
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
             raise Unbuildable(f"`pyproject.toml` cannot be read: {error}") from error
         if backend[0] is None:
             backend[0] = _LEGACY_BACKEND
@@ -182,11 +185,22 @@ def _undeclared(outcome: Outcome) -> str | None:
     return requirement_for(module) if module and distribution_for(module) in WELL_KNOWN else None
 
 
+def _check_size(wheel: Path, limit: int) -> None:
+    """The wheel will be unpacked outside the sandbox, where nothing else limits the disk."""
+    try:
+        with zipfile.ZipFile(wheel) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise Unbuildable(f"The build made `{wheel.name}`, which is not a valid wheel.") from error
+    if unpacked > limit:
+        raise Unbuildable(f"The wheel unpacks to more than the disk limit of {size(limit)}.")
+
+
 def _read_requires(file: Path) -> list[str]:
     try:
         if _is_regular(file) and file.stat().st_size < 1 << 20:
             return list(map(str, json.loads(file.read_bytes())))
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, RecursionError):
         pass
     raise Unbuildable("The build's backend did not say what it requires.")
 

@@ -18,7 +18,7 @@ class Unreachable(Hopeless):
 
 
 class Memo:
-    """What one server said. An old answer beats none, and a silent server is waited for only once."""
+    """What one server said. An old answer beats none, and a silent server is waited for once."""
 
     def __init__(self, cache: Path, server: str | None) -> None:
         self._folder = cache / ANSWERS

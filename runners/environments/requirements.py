@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from collections.abc import Iterable
 from email.parser import BytesHeaderParser
 from pathlib import Path
@@ -60,7 +61,7 @@ def wheel_requirements(wheel: Path, python: str, extras: Iterable[str]) -> tuple
             (name,) = (each for each in names if re.fullmatch(r"[^/]+\.dist-info/METADATA", each))
             with archive.open(name) as file:
                 metadata = BytesHeaderParser().parsebytes(file.read(_MAX_METADATA))
-    except (zipfile.BadZipFile, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, ValueError, RuntimeError, EOFError) as error:
         raise Unbuildable(f"The build made `{wheel.name}`, which is not a valid wheel.") from error
     own = canonicalize_name(wheel.name.partition("-")[0])
     declared = [str(text) for text in metadata.get_all("Requires-Dist", [])]

@@ -6,8 +6,12 @@ import time
 
 import pytest
 
+from runners.environments import Workshop
+from runners.sandbox import open_sandbox
+from runners.settings import RunnerSettings
 from runners.watcher import Interrupted
-from tests.support.workshops import prepare, python_in, versions_of
+from tests.support.tools import TEST_CACHE
+from tests.support.workshops import plan_of, prepare, python_in, versions_of
 
 ONLY = {"python": "==3.11.*"}
 
@@ -57,6 +61,19 @@ def test_a_source_only_dependency_is_built_in_the_version_required(index):
 def test_a_failed_build_gives_the_end_of_its_log(index):
     index.add_sdist("subject", "1.0", on_build="raise OSError('no compiler')", **ONLY)
     assert prepare(index, "1.0")[0].failures["1.0"].endswith("OSError: no compiler")
+
+
+def test_a_wheel_that_unpacks_past_the_disk_limit_is_refused(index):
+    inflate = (
+        "import zipfile\n"
+        "with zipfile.ZipFile('built.zip', 'a', zipfile.ZIP_DEFLATED) as wheel:\n"
+        "    wheel.writestr('subject/zeros', bytes(30_000_000))"
+    )
+    index.add_sdist("subject", "1.0", on_build=inflate, **ONLY)
+    settings = RunnerSettings(cache=TEST_CACHE, index_url=index.url, max_build_disk_gb=0.02)
+    with Workshop(plan_of("1.0"), settings, open_sandbox(settings)) as workshop:
+        prepared = workshop.prepare(workshop.select().targets)
+    assert "unpacks to more than the disk limit" in prepared.failures["1.0"]
 
 
 def test_a_build_can_be_interrupted(index):
