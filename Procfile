@@ -1,3 +1,3 @@
-release: reprobot migrate
+release: python -m bot migrate
 web: gunicorn --config python:bot.web.gunicorn_config "bot.web.app:create_app()"
-worker: reprobot worker
+worker: python -m bot worker
