@@ -10,11 +10,11 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": None
 def doctor() -> None:
     """Check that this machine can be a runner. Exits with 1 if a check fails."""
     from bot.cli.owner import runner_settings
-    from bot.cli.progress import TerminalWatcher
+    from bot.cli.progress import watching
     from runners.checks import run_checks
 
     settings = runner_settings()
-    with TerminalWatcher() as watcher:
+    with watching() as watcher:
         checks = list(run_checks(settings, os.environ.get("REPROBOT_URL", "").strip(), watcher))
     for check in checks:
         status = typer.style(f"{check.status:<8}", fg=_COLOURS[check.status])

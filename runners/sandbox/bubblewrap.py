@@ -114,7 +114,9 @@ class Bubblewrap:
         keep = [info.writer, *[child.report.writer] * job.report]
 
         def carrying(content: bytes) -> str:
-            keep.append(descriptor := cleanup.enter_context(tempfile.TemporaryFile()).fileno())
+            with tempfile.TemporaryFile() as file:
+                keep.append(descriptor := os.dup(file.fileno()))
+            cleanup.callback(os.close, descriptor)
             os.pwrite(descriptor, content, 0)
             return str(descriptor)
 
