@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from bot import handlers, logs
 from bot.github.client import GitHub
-from bot.github.errors import NotFound, Unavailable
+from bot.github.errors import GitHubError, NotFound, Refused, Unavailable
 from bot.github.events import CommentEvent, Event, MalformedEvent, RepositoryEvent, parse_event
 from bot.handlers.case import Case
 from bot.handlers.commands import added_lines
@@ -61,7 +61,6 @@ class Intake:
         if delivery.failures >= MAX_FAILURES:
             self._give_up(delivery, "Workers died while they handled it.")
             return
-        age = time.time() - delivery.received_at
         try:
             self._handle(delivery)
         except issues.Conflict:
@@ -69,19 +68,29 @@ class Intake:
         except (MalformedEvent, NotFound) as error:
             self._give_up(delivery, str(error))
         except Unavailable as error:
-            log.warning("GitHub is unavailable", extra={"error": str(error)})
-            if age > _PATIENCE:
-                self._give_up(delivery, str(error))
-            else:
-                self._defer(delivery, max(error.retry_after, min(age / 10, 300)))
+            self._wait_out(delivery, error, error.retry_after)
         except Exception as error:
-            log.exception("delivery failed")
-            if delivery.failures + 1 < MAX_FAILURES:
-                pause = self._settings.lease_seconds / 30 * 2**delivery.failures
-                self._defer(delivery, pause, failed=True)
+            if isinstance(error, Refused) and error.status == 401:
+                self._wait_out(delivery, error, 1.0)  # An expired token gets replaced.
             else:
-                self._give_up(delivery, f"{type(error).__name__}: {error}")
-                self._apologise(delivery)
+                self._fail(delivery, error)
+
+    def _wait_out(self, delivery: Delivery, error: GitHubError, seconds: float) -> None:
+        log.warning("delivery deferred", extra={"error": str(error)})
+        age = time.time() - delivery.received_at
+        if age > _PATIENCE:
+            self._give_up(delivery, str(error))
+        else:
+            self._defer(delivery, max(seconds, min(age / 10, 300)))
+
+    def _fail(self, delivery: Delivery, error: Exception) -> None:
+        log.error("delivery failed", exc_info=error)
+        if delivery.failures + 1 < MAX_FAILURES:
+            pause = self._settings.lease_seconds / 30 * 2**delivery.failures
+            self._defer(delivery, pause, failed=True)
+        else:
+            self._give_up(delivery, f"{type(error).__name__}: {error}")
+            self._apologise(delivery)
 
     def _handle(self, delivery: Delivery) -> None:
         event = parse_event(delivery.kind, json.loads(delivery.payload))

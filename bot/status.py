@@ -11,8 +11,8 @@ from bot.store.runners import Runner
 from bot.store.runs import Run
 from reproducers.rendering import render_status
 
-_PATIENCE = 3.0
-"""An idle runner claims within this, so a run that is queued for longer has to wait."""
+_QUEUED_SHARE = 0.1
+"""Of `status_seconds`. An idle runner claims within it, so a run still queued has to wait."""
 _EXACT_PLACES = 5
 
 
@@ -34,7 +34,7 @@ def gist(settings: Settings, run: Run, online: Sequence[Runner], place: int | No
         return f"running {run.losses} {progress!a}"
     if not _has_runner(run, online):
         return f"stranded {run.losses}"
-    if run.shown is None and now - run.created_at < _PATIENCE:
+    if run.shown is None and now - run.created_at < _QUEUED_SHARE * settings.status_seconds:
         return None
     # Far down a long queue, an edit for every step would use up GitHub's rate limit.
     rough = place if place is None or place <= _EXACT_PLACES else -place.bit_length()

@@ -110,13 +110,13 @@ class Case:
             )
         )
 
-    def wait_with(self, key: str | None, body: str = "") -> None:
+    def wait_with(self, key: str | None, body: str = "", *, for_script: bool = False) -> None:
         """Make `key` the issue's one comment that asks for something, or have none."""
         if (earlier := self.memory.waiting) not in (None, key):
             self.then(lambda connection, _: outbox.drop_comment(connection, str(earlier)))
         if key:
             self.comment(key, body, transient=True)
-        self.remember(waiting=key)
+        self.remember(waiting=key, wants_script=for_script)
 
     def commit(self, connection: Connection) -> None:
         """Raises Conflict when another worker has decided something about the issue meanwhile."""

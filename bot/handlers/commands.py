@@ -10,12 +10,11 @@ from bot.github.events import CommentEvent
 from bot.github.markers import is_marked
 from bot.handlers import approval, starting
 from bot.handlers.case import Case
-from bot.handlers.drafting import draft, in_force, read_thread
+from bot.handlers.drafting import NoScript, draft, read_thread
 from bot.store import outbox, runs
 from bot.store.issues import Moment
 from reproducers.commands import HELP, Command, command_lines, option_words, parse_command
 from reproducers.options import Options
-from reproducers.planning import links_to_fetch
 from reproducers.rendering import render_plan, render_reply
 from reproducers.rendering.quoting import shell
 from reproducers.values import UserError
@@ -88,17 +87,8 @@ def _plan_or_run(case: Case, event: CommentEvent, command: Command, key: str, at
     thread = read_thread(case, before=event.comment.id if event.action == "created" else None)
     try:
         drafted = draft(case, thread, command)
-    except UserError as error:
-        script, options = in_force(case, command)
-        reproducer = thread.reproducer(script)
-        if (
-            script
-            or links_to_fetch(reproducer, options)
-            or (reproducer.script and not reproducer.problem)
-        ):
-            raise
-        # The reporter can mend this, and the comment then turns into the plan.
-        case.wait_with(key, render_reply(str(error)))
+    except NoScript as error:
+        case.wait_with(key, render_reply(str(error)), for_script=True)
         return
     if command.verb == "plan":
         if approval.doubt(case, drafted):

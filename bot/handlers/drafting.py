@@ -23,6 +23,10 @@ from reproducers.values import UserError
 _LINK_PATIENCE = 600.0
 
 
+class NoScript(UserError):
+    """The report has nothing to run, which its reporter can mend."""
+
+
 @dataclass(frozen=True)
 class Thread:
     """The report, as the event has it and with the replies that count."""
@@ -57,7 +61,7 @@ def thread_of(case: Case, project: Project, comments: list[Comment]) -> Thread:
     return Thread(project, comments, read_report(report_of(case.issue, comments), project.package))
 
 
-def in_force(case: Case, command: Command) -> tuple[str | None, Options]:
+def _in_force(case: Case, command: Command) -> tuple[str | None, Options]:
     """The replacement script and the options, once `command` is added to what carries over."""
     script = command.script or (None if command.options.reset else case.memory.script)
     options = case.memory.options.then(command.options)
@@ -70,9 +74,10 @@ def in_force(case: Case, command: Command) -> tuple[str | None, Options]:
 
 def draft(case: Case, thread: Thread, command: Command, *, fetch: bool = True) -> Draft:
     """What `command` would run. Without `fetch`, no link is followed. Raises UserError."""
-    script, options = in_force(case, command)
+    script, options = _in_force(case, command)
     reproducer = thread.reproducer(script)
-    fetched = _fetch(case, links_to_fetch(reproducer, options)) if fetch else None
+    links = links_to_fetch(reproducer, options)
+    fetched = _fetch(case, links) if fetch else None
     kind: Literal["compare", "bisect"] = "bisect" if command.verb == "bisect" else "compare"
 
     def plan_with(gpu_at_hand: bool) -> Plan:
@@ -86,7 +91,12 @@ def draft(case: Case, thread: Thread, command: Command, *, fetch: bool = True) -
             gpu_at_hand=gpu_at_hand,
         )
 
-    plan = plan_with(gpu_at_hand=True)
+    try:
+        plan = plan_with(gpu_at_hand=True)
+    except UserError as error:
+        if script is None and not links and (reproducer.problem or not reproducer.script):
+            raise NoScript(str(error)) from None
+        raise
     if plan.device == "gpu" and not _gpu_at_hand(case, plan):
         plan = plan_with(gpu_at_hand=False)
     plan = plan.model_copy(update={"heads": _heads(case, (*plan.versions, *options.patch))})

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from bot.github.events import IssueEvent
 from bot.handlers import approval, starting
 from bot.handlers.case import Case
-from bot.handlers.drafting import Draft, Thread, draft, has_runner, read_thread
+from bot.handlers.drafting import Draft, NoScript, Thread, draft, has_runner, read_thread
 from bot.store import runs
 from bot.store.issues import Conflict
 from reproducers.commands import Command
@@ -36,7 +36,7 @@ def handle(case: Case) -> None:
             _without_approval(case, thread, key)
     except UserError as error:
         if case.rules.reply_on_label or (approved and case.is_misconfigured):
-            case.wait_with(key, render_reply(str(error)))
+            case.wait_with(key, render_reply(str(error)), for_script=isinstance(error, NoScript))
 
 
 def _is_trigger(case: Case, event: IssueEvent) -> bool:
@@ -54,9 +54,10 @@ def _without_approval(case: Case, thread: Thread, key: str) -> None:
     if _may_run_unapproved(case, shown):
         _run_unapproved(case, _unapproved(draft(case, thread, _BARE)))
         return
-    if not approval.is_pinned(case):
-        approval.pin(case, shown)
-    elif approval.differs(case, thread):
+    # An outsider who can cause a label must not make a fresh edit count as seen.
+    doubt = approval.doubt(case, shown)
+    approval.pin(case, shown)
+    if doubt:
         approval.unpin(case)
     case.wait_with(key, render_plan(shown.plan, waiting=WAITING))
 

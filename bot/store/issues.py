@@ -43,6 +43,8 @@ class IssueMemory(Value):
     """When an outsider last changed the body or title."""
     waiting: str | None = None
     """The key of the comment that asks for an approval or a script."""
+    wants_script: bool = False
+    """Whether that comment began by saying that there is no script to run."""
     held_at: float | None = None
     """When the bot last answered an approval by showing the plan again."""
     started: Moment = (0, 0)

@@ -53,9 +53,10 @@ def test_an_event_that_kills_every_worker_is_given_up(bot):
     assert (bot.runs(), errors(bot)) == ([], ["Workers died while they handled it."])
 
 
-def test_an_outage_delays_an_issues_events_and_keeps_their_order(bot):
+@pytest.mark.parametrize("fault", ["5xx", 401])
+def test_an_outage_delays_an_issues_events_and_keeps_their_order(bot, fault):
     issue, other = bot.open(), bot.open()
-    bot.hub.faults.inject("5xx", f"GET .*/issues/{issue.number}/comments", times=1000)
+    bot.hub.faults.inject(fault, f"GET .*/issues/{issue.number}/comments", times=1000)
     bot.hub.comment(issue, "/reproduce --env A=1")
     bot.hub.comment(issue, "/reproduce help")
     bot.hub.comment(other, "/reproduce")

@@ -55,11 +55,9 @@ def test_a_run_gets_a_status_only_once_it_waits_or_lasts(bot):
     running, first, second = issues = [bot.open() for _ in range(3)]
     bot.say(running, "/reproduce")
     bot.claim()
-    bot.change(tables.runs, created_at=tables.runs.c.created_at + 3600)
-    bot.settle()
-    assert bot.comments(running) == []
     for issue in (first, second):
         bot.say(issue, "/reproduce")
+    assert not any(map(bot.comments, issues))
     bot.change(tables.runs, created_at=1)
     bot.settle()
     for issue, says in zip(issues, ["Starting", "next in line", "behind 1 other run"], strict=True):

@@ -10,7 +10,7 @@ from bot.intake import Intake
 from bot.publisher import Publisher
 from bot.settings import Settings
 from bot.store import runs
-from bot.store.tables import deliveries, outbox
+from bot.store.tables import deliveries, outbox, runners
 from bot.sweeping import sweep
 from bot.web.app import create_app
 from reproducers.machine import Gpu, Machine
@@ -53,6 +53,9 @@ class Bot:
         self._values = {
             "database_url": database_url,
             "github_api_url": hub.url,
+            # Nothing happens by the passing of time, however slow the machine.
+            "lease_seconds": 3600,
+            "status_seconds": 36000,
             "repositories": "example/*",
             "runner_token": TOKEN,
             "url": URL,
@@ -102,6 +105,7 @@ class Bot:
             self.send(*self.unsent())
             while self.intake.handle_next():
                 pass
+            self.change(runners, seen_at=time.time())
             sweep(self.database, self.settings)
             # The publisher spaces out a comment's edits, which no test here waits for.
             self.change(outbox, outbox.c.published_revision < outbox.c.revision, written_at=None)

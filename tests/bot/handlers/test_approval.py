@@ -130,6 +130,36 @@ def test_a_maintainers_label_is_held_like_a_command(bot):
     assert_held(bot, issue)
 
 
+def test_a_label_that_an_outsider_causes_does_not_make_their_edit_count_as_seen(bot):
+    issue = bot.open()
+    bot.hub.edit_issue(issue, report("swapped"))
+    bot.hub.label(issue, "performance", sender="labeller[bot]")
+    bot.say(issue, "/reproduce")
+    assert bot.runs() == []
+    assert_held(bot, issue)
+
+
+def test_a_supplied_script_that_is_edited_at_once_is_shown_again(bot):
+    issue = bot.open("It is slow.")
+    bot.say(issue, "/reproduce")
+    bot.hub.edit_comment(bot.hub.comment(issue, report(), author="reporter"), report("swapped"))
+    bot.say(issue, "/reproduce")
+    assert bot.runs() == []
+    assert_held(bot, issue)
+
+
+def test_a_comment_that_waits_for_something_else_lets_no_script_in(bot):
+    bot.configure("pakage: widget")
+    issue = bot.open()
+    bot.hub.label(issue, "performance")
+    bot.settle()
+    bot.configure("")
+    bot.hub.edit_issue(issue, report("swapped"))
+    bot.say(issue, "/reproduce")
+    assert bot.runs() == []
+    assert_held(bot, issue)
+
+
 def test_on_an_issue_older_than_the_bot_a_late_edit_stops_the_run(bot):
     issue = bot.hub.open_issue(bot.repository, TITLE, report())
     bot.unsent()
