@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
+from reproducers.reading.idle import idle_reason
 from reproducers.reading.repairs import conventional_imports, is_third_party, unexplained
 from reproducers.reading.snippets import Snippet
-from reproducers.reading.syntax import MAX_ANALYSED
+from reproducers.reading.syntax import MAX_ANALYSED, source_of
 from reproducers.reading.timing import HELPERS
 
 TIMER = re.compile(
@@ -93,8 +94,10 @@ def choose_script(snippets: Sequence[Snippet], module: str, *, about_import: boo
         return Choice(missing=fragments[0].missing if fragments else frozenset())
     best = max(scripts, key=lambda group: _rank(group, module))
     used = best.pieces
-    while best.timed and not used[-1].timed:
-        used = used[:-1]
+    if best.timed and not used[-1].timed:
+        # What follows the last timing is commentary, unless it is the call that starts it.
+        timed = used[: max(index for index, piece in enumerate(used) if piece.timed) + 1]
+        used = used if idle_reason(source_of(_joined(timed))) else timed
     notes = [note for piece in used for note in piece.snippet.notes]
     if len(used) > 1:
         notes.append(f"Joined {len(used)} pieces of code into one script.")
@@ -102,8 +105,11 @@ def choose_script(snippets: Sequence[Snippet], module: str, *, about_import: boo
         notes.append(f"Took code from reply {message} of the reporter's and maintainers' replies.")
     if others := [group for group in scripts if not group.lines <= best.lines]:
         notes.append(f"Chose the likeliest of {len(others) + 1} different scripts.")
-    code = "\n".join(piece.snippet.code for piece in used)
-    return Choice(code, tuple(dict.fromkeys(notes)), best.missing)
+    return Choice(_joined(used), tuple(dict.fromkeys(notes)), best.missing)
+
+
+def _joined(pieces: Sequence[_Piece]) -> str:
+    return "\n".join(piece.snippet.code for piece in pieces)
 
 
 def _with_pasted_modules(snippets: Sequence[Snippet]) -> list[Snippet]:

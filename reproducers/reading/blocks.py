@@ -32,6 +32,7 @@ _TEMPLATE = re.compile(
     | (?:curl|wget)\ .{0,200}(?:diagnose|collect_env)\.py)""",
     re.X,
 )
+_FLATTENED = re.compile(r"import [\w.]++(?: as \w++)? ++(?:import \w|from [\w.]++ import |\w++ = )")
 
 
 class Line(NamedTuple):
@@ -73,6 +74,11 @@ def document_of(report: Report) -> Document:
         if not complete:
             return Document(blocks, cut_short=True)
     return Document(blocks, cut_short=False)
+
+
+def is_flattened(text: str) -> bool:
+    """Whether `text` is a script whose line ends became spaces."""
+    return bool(_FLATTENED.search(text, 0, 5000))
 
 
 class _Cutter:

@@ -20,8 +20,8 @@ _ARCHIVE = re.compile(r"\.(?:zip|tar|tgz|tar\.(?:gz|bz2|xz))$", re.I)
 _CODE = re.compile(r"\.(?:py|ipynb)(?:\.txt)?$", re.I)
 _DATA = re.compile(rf"\.(?:{DATA_SUFFIX})$", re.I)
 _ATTACHMENT = re.compile(r"//[^/]+/(?:[^/]+/[^/]+|user-attachments)/files/\d+/")
-_PASTE = re.compile(r"//(?:gist\.[^/]+|pastebin\.com|colab\.research\.google\.com)/.")
-_REPOSITORY = re.compile(r"//github\.com/([\w.-]+)/([\w.-]+)(/tree/[^?#]+)?/?$")
+_PASTE = re.compile(r"//(?:gist\.[^/]+|[^/]+/gist|pastebin\.com|colab\.research\.google\.com)/.")
+_REPOSITORY = re.compile(r"//(?:github|ghe|git)\.[^/]+/([\w.-]+)/([\w.-]+)(/tree/[^?#]+)?/?$")
 _IN_REPOSITORY = re.compile(r"//[^/]+/[^/]+/([^/]+)/(?:(?:blob|raw|tree)/)?[^/]+/(.*)")
 _NOT_NEEDED = re.compile(
     r"(?:^|[\W_])(?:diagnose|collect_env|setup\.py|logs?|output|profiles?|traces?|results?"

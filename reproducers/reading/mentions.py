@@ -16,7 +16,8 @@ _MAX_NUMBERS = 1500
 _NUMBER = re.compile(
     r"""(?<![\d.])\d{1,4}+\.(?:[xX*](?!\w)|\d{1,4}+(?:\.\d{1,4}+){0,2}+
     (?:\.[xX*](?!\w)|(?:[.-]?(?:a|b|rc|alpha|beta)\.?\d{1,12}+)?
-    (?:\.?post\d{1,9}+)?(?:[.-]?dev\d{0,14}+)?))(?P<local>\+[\w.]++)?(?![\d]|\.\d)""",
+    (?:\.?post\d{1,9}+)?(?:[.-]?dev\d{0,14}+)?))
+    (?P<local>\+[\w.]++|-\d++-g[\da-f]++)?(?!\d|\.\d)""",
     re.X,
 )
 _UNIT = re.compile(
@@ -42,7 +43,7 @@ _JOINED = re.compile(
 _CUE_BEFORE = re.compile(
     r"""(?ix)(?:\b(?:in|on|with|since|from|to|than|vs\.?|versus|after|before|between|until|under
     |using|against|versions?|releases?|for|as\ of|running|tried|tested|installed|while|whereas|but
-    |(?:up|down)grad\w+|updat\w+|bump\w*|moving|going)
+    |(?:up|down)grad\w+|updat\w+|bump\w*|moving|going|also)
     |[<>=]=|->|→)[\s*`'"(:]*+(?:the\ )?v?$"""
 )
 _CUE_AFTER = re.compile(
@@ -176,6 +177,8 @@ def _is_quantity(text: str, numbers: Sequence[re.Match[str]], index: int) -> boo
         return False
     if _UNIT.match(text, number.end()):
         return True
+    if re.search(r"\b(?:on|in|with|using) $", text[max(0, number.start() - 8) : number.start()]):
+        return False
     upto = re.compile(r" ?(?:-|–|~|to|and|or|vs\.?|->) ?~?\d[\d.]*").match(text, number.end())
     return bool(upto and _UNIT.match(text, upto.end()))
 
@@ -192,7 +195,7 @@ def _owner(
             return "ours"
         if normal(following[1]) in others:
             return "other"
-    found = _OWNER.search(before)
+    found = _OWNER.search(re.sub(r"\([^()\d]*\)(?=\W*:)", "", before))
     word, gap = (found[1].rstrip("."), found["gap"]) if found else ("", "")
     if word.lower() in ("", "version", "ver", "v") and passage.kind in ("dump", "output"):
         # `Version: 1.5.0` belongs to what the line above names.
@@ -229,7 +232,7 @@ def _was_measured(before: str, after: str, package: Package) -> bool:
 def _reads_as_version(mention: Mention, before: str, after: str) -> bool:
     """For a number that no name claims."""
     passage = mention.passage
-    first = not re.sub(r"Out ?\[\d+\]|\b(?:[vV]ersion|v)\b|v$|[\W_]", "", before)
+    first = not re.sub(r"Out ?\[\d+\]|u'$|\b(?:[vV]ersion|v)\b|v$|[\W_]", "", before)
     dated = re.fullmatch(r"20\d\d\.\d\d\.\d\d", mention.text)
     if dated or len(mention.version.release) > 3 or re.match(r"-\d|[A-Za-z_]", after):
         return False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from reproducers.reading.blocks import Block
+from reproducers.reading.blocks import Block, is_flattened
 from reproducers.reading.links import URL
 
 SLOW = (
@@ -29,13 +29,14 @@ _LISTED = re.compile(
 _WORDY = re.compile(
     r"(?i)\b(?:the|is|was|with|on|in|and|to|than|it|of|from|for|but|i|we|this|takes|gives)\b"
 )
+_EXAMPLE = re.compile(r"\(e\.?g\b[^()]{0,60}\)(?=\W{0,3}:)")
 _VERDICT = re.compile(rf"(?i)\b(?:{SLOW}|{FAST}|vs|versus|compared|than)\b")
 
 
 class Passage(NamedTuple):
     kind: Literal["title", "prose", "output", "dump"]
     text: str
-    """With addresses blanked out."""
+    """With addresses, and a form's examples, blanked out."""
     raw: str
     block: Block
     number: int
@@ -53,9 +54,10 @@ def passages_of(blocks: Sequence[Block], code: Collection[int]) -> list[Passage]
         for number, raw in block.lines:
             if number in code:
                 raw = raw.partition(" #")[2]
-            if not raw or raw.isspace():
+            if not raw or raw.isspace() or (block.fenced and is_flattened(raw)):
                 continue
             text = URL.sub(lambda url: " " * len(url[0]), raw) if "://" in raw else raw
+            text = _EXAMPLE.sub(lambda example: " " * len(example[0]), text)
             head = text[:300]
             started = started or bool(_DUMP_START.search(head))
             wordy = len(_WORDY.findall(head))

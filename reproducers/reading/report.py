@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from reproducers.reading.assembly import Choice, choose_script
-from reproducers.reading.blocks import MAX_LINES, Block, document_of
+from reproducers.reading.blocks import MAX_LINES, Block, document_of, is_flattened
 from reproducers.reading.claims import claim_in, subject_of
 from reproducers.reading.commits import commits_in
 from reproducers.reading.devices import gpu_need
@@ -26,7 +26,6 @@ from reproducers.reading.versions import versions_in
 from reproducers.reproducer import Report, Reproducer
 
 _READS_ARGUMENTS = re.compile(r"\bargv\b|argparse|optparse|\bclick\b|\btyper\b|\bfire\b|\babsl\b")
-_FLATTENED = re.compile(r"import [\w.]++(?: as \w++)? ++(?:import \w|from [\w.]++ import |\w++ = )")
 
 
 def read_report(report: Report, package: str | None) -> Reproducer:
@@ -146,7 +145,7 @@ def _script_or_links(
 
 
 def _absence(choice: Choice, blocks: Sequence[Block], *, linked: bool) -> str | None:
-    if any(_FLATTENED.search(line.text, 0, 5000) for block in blocks for line in block.lines):
+    if any(is_flattened(line.text) for block in blocks for line in block.lines):
         return f"The script was flattened onto one line, as mail does, beyond repair. {REMEDY}"
     if linked:
         return None

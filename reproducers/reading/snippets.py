@@ -16,7 +16,9 @@ from reproducers.reading.timing import plain_python, timeit_command
 
 MAX_SNIPPETS = 100
 
-_SPAN = re.compile(r"`((?:%timeit |%time |(?:import|from) [\w., ]{1,99}; ?\w)[^`]{1,500})`")
+_SPAN = re.compile(
+    r"`((?:%timeit |%time |(?:import|from) [\w., ]{1,99}; ?\w|(\w{1,40} = ))[^`]{1,500})`"
+)
 _OTHER_LANGUAGE = re.compile(
     r"\s*+(?:#include\b|diff --git|@@ -\d|package \w+\.|fn \w+\(|use \w+::)"
 )
@@ -184,9 +186,11 @@ def _without_line_numbers(lines: list[Line]) -> list[Line]:
 
 
 def _from_spans(lines: Sequence[Line], block: Block) -> Iterator[Snippet]:
+    """An assignment in backticks is only a quotation, unless a timing follows that may need it."""
+    timed = any("`%time" in line.text for line in lines)
     for line in lines:
         for span in _SPAN.finditer(line.text):
-            if span[0] != line.text.strip():
+            if span[0] != line.text.strip() and (timed or not span[2]):
                 statements = statements_in([Line(line.number, span[1])], fenced=True)
                 code = snippet_of(statements, block, lead=line.text[: span.start()][-300:])
                 yield replace(code, numbers=frozenset())

@@ -22,6 +22,7 @@ def fetched(files, main=()):
         (f"To reproduce, see {REPOSITORY}/tree/main/case", f"{REPOSITORY}/tree/main/case"),
         (f"[case.zip]({ARCHIVE})", ARCHIVE),
         (f"Here it is: {GIST}", GIST),
+        ("See https://code.example.org/gist/a/0a1b", "https://code.example.org/gist/a/0a1b"),
         (f"The full log is at {GIST}", None),
         (f"Our project is {REPOSITORY}", None),
         ("This code is slow: https://github.com/numpy/numpy/blob/main/numpy/lib/a.py", None),

@@ -94,6 +94,17 @@ def test_setup_helper_and_timing_are_joined():
     assert "a.sum()" in found.script
 
 
+def test_the_call_that_starts_a_timing_function_is_kept():
+    bench = "import timeit, numpy\ndef bench(n):\n    print(timeit.timeit(numpy.e, number=n))"
+    assert read(fenced(bench) + "then" + "\n" + fenced("bench(9)")).script.endswith("bench(9)\n")
+
+
+def test_setup_and_timing_may_both_stand_in_a_sentence():
+    found = read("With `a = np.ones(9)`, `%timeit a.sum()` is slow.")
+    assert found.problem is None
+    assert "a = np.ones(9)" in found.script
+
+
 def test_a_reply_supplies_or_replaces_the_script():
     assert read("It is slow.", replies=(fenced(TIMED),)).script == TIMED
     assert read(fenced(TIMED), replies=("Smaller:\n" + fenced(OTHER),)).script == OTHER

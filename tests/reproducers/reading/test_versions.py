@@ -34,6 +34,10 @@ from tests.support.reading import TIMED, fenced, read
             "1.19.2",
         ),
         ("Slow in 1.20.\n### Environment\nnumpy: 1.19 / 1.20", "1.20 1.19"),
+        ("```\nOut[2]: u'1.19.2'\n```\nOn main (1.20.0.dev-123-gabc1234)", "1.19.2 1.20.0.dev"),
+        ("It gives 1.2 ms on 1.19 and 0.2 ms on 1.18", "1.19 1.18"),
+        ("### Environment\n- NumPy version (e.g., 1.0): 1.19.2", "1.19.2"),
+        ("### Environment\n**NumPy version (see below)**: 1.19.2", "1.19.2"),
         ("2.0 is fast and 2.0.2 is slow", "2.0 2.0.2"),
     ],
 )
