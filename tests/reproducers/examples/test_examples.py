@@ -45,7 +45,7 @@ def printed(report, locks, fetched=None):
     [
         ("gru-slowdown", ["fused step"], "lower"),
         ("portable", ["build tiles"], "lower"),
-        ("first-batch", ["batch", "(first)"], "lower"),
+        ("first-batch", ["latency", "latency (first)"], "lower"),
         ("bare-throughput", [""], "higher"),
         ("percentiles", ["p50", "p90", "p99"], "lower"),
         ("images-per-second", [""], "higher"),

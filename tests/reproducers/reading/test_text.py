@@ -54,8 +54,8 @@ def test_flattened_mail_keeps_its_facts_and_says_what_became_of_the_script():
     link = "https://github.com/o/r/files/12/model.zip"
     report = parse_report(
         "reporter commented on issue #7: URL: https://example.org/7\n"
-        f"[model.zip]({link}) ``` {' '.join(TIMED.split(chr(10)))} v == '1.3.0' ``` v1.2 does 9 items/sec and "
-        f"v1.3 only 2. -- {FOOTER}"
+        f"[model.zip]({link}) ``` {' '.join(TIMED.split(chr(10)))} v == '1.3.0' ``` "
+        f"v1.2 does 9 items/sec and v1.3 only 2. -- {FOOTER}"
     )
     found = read(report.body)
     assert (found.script, found.links, found.versions) == (None, (link,), ("1.2", "1.3"))
