@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from github import Auth
 from jwt import PyJWTError
@@ -18,6 +19,8 @@ TIMEOUT = 15
 """Seconds to wait for an answer. GitHub itself ends a request after ten."""
 _TOKEN_SECONDS = 50 * 60
 """An installation's token lasts an hour."""
+_JWT_SECONDS = 2 * 60
+"""A JWT lasts five minutes, and signing one takes longer than a request."""
 
 
 class _App(Value):
@@ -52,7 +55,7 @@ class GitHub:
         self._installed: dict[str, int] = {}
         if app_id and private_key:
             app = _app_auth(app_id, private_key)
-            self._own = Connection(self.api_url, lambda _: app.create_jwt(), timeout)
+            self._own = Connection(self.api_url, _Renewed(app.create_jwt, _JWT_SECONDS), timeout)
         else:
             self._own = Connection(self.api_url, lambda _: token, timeout)
 
@@ -71,7 +74,7 @@ class GitHub:
             return RepositoryClient(self._own, name)
         installation = installation or self._installation_on(name)
         if installation not in self._installations:
-            credential = _InstallationToken(self, installation)
+            credential = _Renewed(partial(self._new_token, installation), _TOKEN_SECONDS)
             connection = Connection(self.api_url, credential, self.timeout)
             self._installations.setdefault(installation, connection)
         return RepositoryClient(self._installations[installation], name)
@@ -83,7 +86,7 @@ class GitHub:
     def redeliver(self, attempt: int) -> None:
         self._own.request("POST", f"/app/hook/deliveries/{attempt}/attempts")
 
-    def new_token(self, installation: int) -> str:
+    def _new_token(self, installation: int) -> str:
         """A fresh token for an installation, with all that the App was granted there."""
         path = f"/app/installations/{installation}/access_tokens"
         try:
@@ -101,10 +104,12 @@ class GitHub:
         return known
 
 
-class _InstallationToken:
-    def __init__(self, github: GitHub, installation: int) -> None:
-        self._github = github
-        self._installation = installation
+class _Renewed:
+    """A credential that is made afresh when it is old or rejected."""
+
+    def __init__(self, make: Callable[[], str], seconds: float) -> None:
+        self._make = make
+        self._seconds = seconds
         self._lock = threading.Lock()
         self._token = ""
         self._expires = 0.0
@@ -112,8 +117,8 @@ class _InstallationToken:
     def __call__(self, rejected: bool) -> str:
         with self._lock:
             if rejected or time.time() >= self._expires:
-                self._token = self._github.new_token(self._installation)
-                self._expires = time.time() + _TOKEN_SECONDS
+                self._token = self._make()
+                self._expires = time.time() + self._seconds
             return self._token
 
 

@@ -8,7 +8,7 @@ import requests
 
 from bot.github import DEFAULT_API_URL
 from bot.github.links.archives import SUFFIXES, safe_path, unpack
-from bot.github.links.download import BadLink, Downloader, Missing, TooLarge
+from bot.github.links.download import BadLink, Downloader, TooLarge
 from bot.github.links.limits import Limits, megabytes
 from bot.github.links.repositories import RepositoryReader
 from bot.github.links.targets import Gist, InRepository, Plain, target_of
