@@ -39,7 +39,7 @@ class Thread:
 
 
 def replies(client: RepositoryClient, issue: Issue, *, before: int | None = None) -> list[Comment]:
-    """Comments by the reporter or a maintainer, oldest first, less commands and the bot's own.
+    """Comments by the reporter or a maintainer, oldest first, less maintainers' commands.
 
     With `before`, a comment's id, only those written earlier.
     """
@@ -53,13 +53,18 @@ def replies(client: RepositoryClient, issue: Issue, *, before: int | None = None
                 raise
             return None  # Only those who may push can ask for the roles of others.
 
-    def counts(comment: Comment) -> bool:
-        if comment.user.is_bot or is_marked(comment.body) or command_lines(comment.body):
-            return False
-        if comment.user.id == issue.user.id != 0:
-            return True
+    def by_maintainer(comment: Comment) -> bool:
         known = trusted(comment.user.login)
         return comment.by_member if known is None else known
+
+    def counts(comment: Comment) -> bool:
+        if comment.user.is_bot or is_marked(comment.body):
+            return False
+        by_reporter = comment.user.id == issue.user.id != 0
+        if command_lines(comment.body):
+            # A reporter's command runs nothing, but the script beside it is part of the report.
+            return by_reporter and not by_maintainer(comment)
+        return by_reporter or by_maintainer(comment)
 
     comments = client.comments(issue.number)
     return [each for each in comments if (before is None or each.id < before) and counts(each)]

@@ -34,6 +34,13 @@ def test_a_report_has_replies_by_its_reporter_and_maintainers_only(hub, issue, u
     assert [each.body for each in replies(client, client.issue(1), before=last.id)] == ["my script"]
 
 
+def test_a_reporters_command_is_a_reply_unless_they_may_give_commands(hub, issue, url):
+    hub.comment(issue, "/reproduce\n\nmy script", author="reporter")
+    assert len(fetch_report(url, hub.token, hub.url).report.replies) == 1
+    issue.repository.roles["reporter"] = "triage"
+    assert fetch_report(url, hub.token, hub.url).report.replies == ()
+
+
 def test_a_public_report_needs_no_token(hub, issue, url):
     hub.comment(issue, "my script", author="reporter")
     hub.comment(issue, "an outsider's script", author="outsider")
