@@ -78,8 +78,8 @@ class _Run:
             change = change_of(ends)
             if change.verdict == "slower":
                 self.notes.append(
-                    "The report gives no two ends, so the commit that it suspects was compared "
-                    "with its parent. Give two versions to search a whole range."
+                    "The report gives no two ends, so in place of releases the commit that it "
+                    "suspects was compared with its parent. Give two versions to search a range."
                 )
                 return ends, _at_suspect(self._descent(ends, change), line, change)
             self._acquit(line.targets[1], change)
