@@ -3,6 +3,8 @@
 import sys
 from typing import Any
 
+from gunicorn.glogging import Logger
+
 from bot.logs import start_logging
 from bot.settings import authority, load_settings
 from bot.store.database import open_database
@@ -26,8 +28,13 @@ graceful_timeout = 25  # Procfile hosts kill 30 seconds after SIGTERM.
 control_socket_disable = True
 
 
-def on_starting(_: Any) -> None:
-    start_logging(_settings)
+class _Logger(Logger):  # type: ignore[misc]
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        start_logging(_settings)
+
+
+logger_class = _Logger
 
 
 def post_worker_init(worker: Any) -> None:

@@ -86,4 +86,4 @@ def test_serve_with_a_runner_answers_a_command_and_keeps_credentials_from_it(hub
             assert serve.wait(120) == 0
             assert not any(child.is_running() for child in children)
         finally:
-            service.__exit__(True)
+            service.close(show_logs=True)

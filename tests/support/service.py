@@ -69,17 +69,20 @@ class Service:
             self.start_worker()
             self.wait_until_healthy()
         except BaseException:
-            self.__exit__(*sys.exc_info())
+            self.close(show_logs=True)
             raise
         return self
 
     def __exit__(self, failure, *_):
+        self.close(show_logs=failure is not None)
+
+    def close(self, *, show_logs):
         self.hub.webhook_url = None
         for name in list(self.processes):
             self.kill(name)
         if "database" in vars(self):
             self.database.close()
-        if failure:
+        if show_logs:
             for name in self._commands:
                 print(f"--- {name}\n{self.log(name)[-6000:]}")
 
