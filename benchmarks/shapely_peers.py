@@ -109,6 +109,7 @@ def asv(pythons: list[Path], folder: Path) -> Timed:
         f"import shapely\n\ndef time_polygons():\n    {LOOP}\n"
     )
     configuration = {"version": 1, "project": "shapely", "repo": ".", "branches": ["HEAD"]}
+    configuration["environment_type"] = "existing"
     (project / "asv.conf.json").write_text(json.dumps(configuration))
     git = ("git", "-C", project, "-c", "user.name=benchmark", "-c", "user.email=benchmark@invalid")
     timed(*git, "init")
@@ -122,7 +123,7 @@ def asv(pythons: list[Path], folder: Path) -> Timed:
     for python, commit in zip(pythons, commits, strict=True):
         current.unlink(missing_ok=True)
         current.symlink_to(python.parents[1])
-        options = (f"--python={current}/bin/python", f"--set-commit-hash={commit}")
+        options = (f"--environment=existing:{current}/bin/python", f"--set-commit-hash={commit}")
         runs.append(timed(program, "run", "--record-samples", *options, cwd=project, home=folder))
     runs.append(timed(program, "compare", *commits, cwd=project, home=folder))
     return Timed(sum(run.seconds for run in runs), runs[-1].output)

@@ -86,7 +86,7 @@ def _on_rounds(question: Question, estimate: Estimate, headline: Key) -> Iterato
         if factor := hump_distance(series):
             yield (
                 f"`{headline.b}` falls into two groups {factor:.1f}× apart on "
-                f"`{question.tracks[index].subject.version}`. Thread placement is the usual cause: "
+                f"{question.tracks[index].name}. Thread placement is the usual cause: "
                 "try `--cpus 1`, or `--env OMP_NUM_THREADS=1`."
             )
             break
@@ -113,8 +113,8 @@ def notes_on(question: Question, headline: Key | None) -> Iterator[str]:
     track = tracks[headline.after]
     if question.baseline and headline.kind == "version":
         yield (
-            f"`{tracks[question.baseline].subject.version}` is the baseline, because "
-            f"`{tracks[0].subject.version}` gave nothing to compare."
+            f"{tracks[question.baseline].name} is the baseline, because "
+            f"{tracks[0].name} gave nothing to compare."
         )
     if headline.b == SCRIPT_TIME and not plan.options.metric and not track.printed and track.works:
         yield _on_script_time(track.samples[0].output)
@@ -157,10 +157,10 @@ def _on_harness(question: Question) -> Iterator[str]:
             "The script read its clock with work still queued, so each reading waited for that "
             "work. `--env REPROBOT_HOLD_CLOCKS=0` times the queueing alone."
         )
-    compiling = dict.fromkeys(t.subject.version for t in tracks if t.samples[0].compiled_kernels)
+    compiling = dict.fromkeys(t.name for t in tracks if t.samples[0].compiled_kernels)
     if compiling:
-        everyone = all(track.subject.version in compiling for track in tracks)
-        which = "Every version" if everyone else "Only " + ", ".join(f"`{v}`" for v in compiling)
+        everyone = all(track.name in compiling for track in tracks)
+        which = "Every version" if everyone else "Only " + ", ".join(compiling)
         yield (
             f"{which} compiled kernels. Kernel caches start empty in every sample, so script time "
             "and first iterations include that."

@@ -31,7 +31,7 @@ class _Teller:
         self.changes = [key for key in estimates if self.verdicts[key] in ("slower", "faster")]
 
     def name(self, index: int) -> str:
-        return f"`{self.question.tracks[index].subject.version}`"
+        return self.question.tracks[index].name
 
     def change(self, key: Key) -> str:
         """`is 17× slower`, or `uses 2× more memory`."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from reproducers.judging.intervals import Series
 from reproducers.judging.metrics import Reading, measure, reconcile
 from reproducers.options import Options
+from reproducers.rendering.subjects import version_name
 from reproducers.reproducer import Reproducer
 from reproducers.result import Metric, Status, Subject
 from reproducers.sample import Sample
@@ -45,6 +46,11 @@ class Track:
     def usually_has(self, name: str) -> bool:
         """Whether most samples give the metric. One printed now and then decides nothing."""
         return 2 * self._counts[name] >= max(self._counts.values())
+
+    @property
+    def name(self) -> str:
+        """The version, as findings and warnings quote it."""
+        return f"`{version_name(self.subject.version)}`"
 
     @property
     def samples(self) -> list[Sample]:

@@ -11,6 +11,7 @@ from reproducers.judging.questions import Key, Question, time_given
 from reproducers.judging.stopping import Referee, overall
 from reproducers.judging.tracks import Taken, Track
 from reproducers.plan import Plan
+from reproducers.rendering.subjects import version_name
 from reproducers.result import SCRIPT_TIME, Contrast, Metric, Result, Subject, Verdict
 from reproducers.sample import Sample
 
@@ -164,7 +165,8 @@ def _too_few(subjects: Sequence[Subject]) -> str:
     if len(measured) > 1:
         return f"The versions have no metric in common, so nothing could be compared. {remedy}"
     if measured:
-        return f"Only `{measured[0].version}` gave figures, so nothing could be compared. {remedy}"
+        only = version_name(measured[0].version)
+        return f"Only `{only}` gave figures, so nothing could be compared. {remedy}"
     if versions and all(subject.status == "unavailable" for subject in versions):
         reason = versions[0].error or ""
         return f"None of the versions could be installed. {reason}".strip()

@@ -220,6 +220,11 @@ def test_the_verdict_fails_when_the_version_in_question_does():
     assert "`3` is 5× slower" in texts(result, "version")
 
 
+def test_findings_shorten_a_commit_hash():
+    result = run({"a" * 40: prints(1), "b" * 40: prints(4, memory=3e8)})
+    assert "`bbbbbbbbbb` uses 3× more memory than `aaaaaaaaaa`" in texts(result, "memory")
+
+
 def test_a_version_aside_does_not_decide():
     result = run({"1": prints(1), "2": prints(1), "3 aside": prints(5)})
     assert result.verdict == "same"
