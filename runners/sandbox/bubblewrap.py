@@ -27,7 +27,7 @@ from runners.sandbox.installation import find_bubblewrap, refusal
 from runners.sandbox.job import REPORT_VARIABLE, Job, Outcome, SandboxUnavailable
 from runners.sandbox.limits import Limits
 from runners.sandbox.meter import FolderGrowth, Meter
-from runners.sandbox.ownership import JOB_ID, hand_over, let_read
+from runners.sandbox.ownership import JOB_ID, changes_user, hand_over, is_hosts_root, let_read
 from runners.sandbox.scratch import HOME, WORK, env_words, furnish, variables
 from runners.sandbox.supervision import Child, Pipe, confine_to_cores, wait_readable
 from runners.settings import RunnerSettings
@@ -37,19 +37,28 @@ _READY = b"\x06"
 _ISOLATION = (
     *("--unshare-ipc", "--unshare-pid", "--unshare-uts", "--unshare-cgroup-try"),
     *("--hostname", "reprobot", "--as-pid-1", "--new-session", "--die-with-parent"),
+    *("--cap-drop", "ALL"),
 )
 _AS_USER = ("--unshare-user", "--disable-userns", "--uid", str(JOB_ID), "--gid", str(JOB_ID))
 # In a user namespace of root's making, a job would still be root to the host's files. So root
 # makes none, and keeps just enough power to enter the job's folder and change user.
 _AS_ROOT = (
-    *("--cap-drop", "ALL", "--cap-add", "CAP_DAC_OVERRIDE"),
+    *("--cap-add", "CAP_DAC_OVERRIDE"),
     *("--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add", "CAP_SETPCAP"),
 )
 
 
 def open_bubblewrap(settings: RunnerSettings) -> "Bubblewrap":
     sandbox = Bubblewrap(find_bubblewrap(settings.cache), settings)
-    trial = sandbox.run(Job(["true"], timeout=_START_TIMEOUT))
+    if is_hosts_root() and not changes_user():
+        raise SandboxUnavailable(
+            f"Scripts would be the host's root, since this user namespace has no user {JOB_ID} for "
+            "them. Give it 65,536 ids, or start the runner as an ordinary user."
+        )
+    try:
+        trial = sandbox.run(Job(["true"], timeout=_START_TIMEOUT))
+    except OSError as error:
+        raise SandboxUnavailable(refusal(sandbox.program, str(error))) from error
     if not trial.ok:
         raise SandboxUnavailable(refusal(sandbox.program, trial.output))
     return sandbox
@@ -64,7 +73,7 @@ class Bubblewrap:
         self.cgroup = usable_cgroup(self.limits) if settings.cgroups else Cgroup({})
         self._mounts = layout.owner_mounts(settings.mounts)
         self._own_folders = (settings.cache.resolve(), Path(tempfile.gettempdir()).resolve())
-        self._root = os.geteuid() == 0
+        self._root = changes_user()
 
     def run(self, job: Job) -> Outcome:
         if self._root:

@@ -8,7 +8,7 @@ from pathlib import Path
 from reproducers.values import UserError
 from runners.sandbox.job import Job
 from runners.sandbox.limits import Limits
-from runners.sandbox.ownership import JOB_ID, is_readable
+from runners.sandbox.ownership import JOB_ID, changes_user, is_readable
 from runners.sandbox.scratch import HOME
 
 SCRATCH = Path("/tmp")
@@ -47,7 +47,7 @@ def owner_mounts(setting: str) -> tuple[Mount, ...]:
             problem = "would cover the sandbox's own folders: give it another path inside"
         elif not os.access(mount.source, os.R_OK):
             problem = "does not exist or cannot be read"
-        elif os.geteuid() == 0 and not is_readable(mount.source):
+        elif changes_user() and not is_readable(mount.source):
             problem = f"cannot be read by scripts, which run as user {JOB_ID}: `chmod -R o+rX` it"
         else:
             mounts.append(mount)

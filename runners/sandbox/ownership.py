@@ -11,6 +11,25 @@ from pathlib import Path
 JOB_ID = 65533
 
 
+def changes_user() -> bool:
+    """Whether the runner is a root who can become the job's user.
+
+    The root of a user namespace that lacks this id counts as an ordinary user.
+    """
+    if os.geteuid() != 0:
+        return False
+    try:
+        ranges = [line.split() for line in Path("/proc/self/uid_map").read_text().splitlines()]
+    except FileNotFoundError:  # A kernel without user namespaces.
+        return True
+    return any(0 <= JOB_ID - int(first) < int(count) for first, _, count in ranges)
+
+
+def is_hosts_root() -> bool:
+    """The kernel's files belong to the true root, whatever a user namespace calls that user."""
+    return Path("/proc/version").stat().st_uid == os.geteuid() == 0
+
+
 def walk(top: Path) -> Iterator[tuple[int | None, str, os.stat_result]]:
     """Each entry of a tree as (folder's descriptor, name, status), following no link within it."""
     if not top.is_dir():

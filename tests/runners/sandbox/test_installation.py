@@ -1,6 +1,8 @@
 """Where bubblewrap cannot work, the sandbox refuses and gives the remedy."""
 
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -60,3 +62,17 @@ def test_the_remedy_fits_the_kernels_settings(tmp_path, setting, value, remedy):
     (tmp_path / setting).parent.mkdir()
     (tmp_path / setting).write_text(f"{value}\n")
     assert remedy in refusal(Path("/cache/bwrap"), BLOCKED, sysctl=tmp_path)
+
+
+def test_the_root_of_a_small_user_namespace_is_served_unless_it_is_the_hosts():
+    find_bubblewrap(TEST_CACHE)
+    job = "Job(['grep', 'CapPrm', '/proc/self/status'])"
+    script = (
+        "from runners.sandbox import *; from runners.settings import RunnerSettings\n"
+        f"print(open_sandbox(RunnerSettings(cache={str(TEST_CACHE)!r})).run({job}).output)"
+    )
+    command = ["unshare", "--map-root-user", sys.executable, "-c", script]
+    said = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    expected = "Scripts would be the host's root" if os.geteuid() == 0 else "CapPrm:\t" + "0" * 16
+    # Under Ubuntu's AppArmor rule, `unshare` itself is refused.
+    assert expected in said.stdout or said.stdout.startswith("unshare:")
