@@ -46,7 +46,7 @@ def blame(
             "from one version to the other."
         )
     culprit = f"`{package}` itself" if same_python else f"`{package}` itself, or Python,"
-    return f"{culprit} is at fault: the change stays when {_moves(differing)} is swapped."
+    return f"{culprit} is at fault: the change stays after swapping {_moves(differing)}."
 
 
 def gain(found: Gain, whole: float, *, slower: bool) -> str | None:
