@@ -51,6 +51,12 @@ class Options(Value):
         given = later.model_dump(exclude_defaults=True)
         if later.metric is not None:
             kept.pop("better", None)
+        if later.device == "cpu":
+            kept.pop("gpus", None)
+            if (self.flavour or "").startswith("cu"):
+                del kept["flavour"]
+        elif later.gpus:
+            kept.pop("device", None)
         gathered = {
             "env": self.env | later.env,
             "requirements": tuple(dict.fromkeys(self.requirements + later.requirements)),
