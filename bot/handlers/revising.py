@@ -51,6 +51,8 @@ def _may_change_report(case: Case) -> bool:
     if not isinstance(event, CommentEvent):
         return event.action == "edited"
     comment = event.comment
-    if is_marked(comment.body) or command_lines(comment.body):
+    if is_marked(comment.body):
         return False
-    return comment.user.id == case.issue.user.id or case.may_run(comment.user)
+    if case.may_run(comment.user):
+        return not command_lines(comment.body)
+    return comment.user.id == case.issue.user.id

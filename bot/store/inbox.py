@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, case, exists, select, update
+from sqlalchemy import Connection, case, func, select, update
 
 from bot.store.database import storable, upsert
 from bot.store.tables import deliveries
@@ -35,17 +35,20 @@ def accept(connection: Connection, guid: str, kind: str, topic: str, payload: by
 
 def next_due(connection: Connection) -> int | None:
     """The delivery to handle next. One that has failed before holds up no other."""
-    now, earlier = time.time(), deliveries.alias()
-    held_up = exists().where(
-        # An open range, unlike IS NOT NULL, makes both databases use the index.
-        earlier.c.due_at > 0,
-        earlier.c.topic == deliveries.c.topic,
-        earlier.c.id < deliveries.c.id,
-        earlier.c.failures == 0,
-        earlier.c.held | (earlier.c.received_at > now - _ORDER_SECONDS),
+    now, waiting, due = time.time(), deliveries.alias().c, deliveries.alias().c
+    busy_topics = select(waiting.topic).where(
+        waiting.due_at > now,
+        waiting.failures == 0,
+        waiting.held | (waiting.received_at > now - _ORDER_SECONDS),
     )
-    due = select(deliveries.c.id).where(deliveries.c.due_at <= now, ~held_up)
-    found: int | None = connection.scalar(due.order_by(deliveries.c.due_at).limit(1))
+    topic = select(due.topic).where(due.due_at <= now, due.topic.not_in(busy_topics))
+    # Adding 0 keeps both databases on the index of what is due, and off that of all ids.
+    found: int | None = connection.scalar(
+        select(func.min(deliveries.c.id + 0)).where(
+            deliveries.c.due_at <= now,
+            deliveries.c.topic == topic.order_by(due.due_at).limit(1).scalar_subquery(),
+        )
+    )
     return found
 
 

@@ -170,6 +170,14 @@ def test_a_reporter_who_supplies_the_script_updates_the_waiting_comment(bot):
     assert (len(bot.runs()), bot.comments(issue)) == (1, [])
 
 
+def test_a_reporters_script_counts_though_their_command_does_not(bot):
+    issue = bot.open("It is slow.")
+    bot.say(issue, "/reproduce")
+    bot.say(issue, f"/reproduce\n\n{report('supplied')}", "reporter")
+    assert "widget.supplied()" in bot.comments(issue)[0]
+    assert bot.runs() == []
+
+
 def test_cancel_stops_queued_and_running_runs(bot):
     issue = bot.open()
     bot.say(issue, "/reproduce\n/bisect")
