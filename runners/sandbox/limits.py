@@ -33,13 +33,16 @@ class Limits:
             output=int(settings.max_output_mb * MB),
         )
 
-    def describe(self, limit: Limit, timeout: float) -> str:
+    def describe(self, limit: Limit, timeout: float, *, build: bool = False) -> str:
         """Such as `the memory limit of 2 GB`."""
+        disk = size(self.disk)
+        if build:
+            disk = f"{size(self.build_disk)}, or of {disk} for temporary files"
         amounts = {
             "time": f"time limit of {round(timeout, 1):g} s",
             "memory": f"memory limit of {size(self.memory)}",
             "processes": f"limit of {self.processes} processes and threads",
-            "disk": f"disk limit of {size(self.disk)}",
+            "disk": f"disk limit of {disk}",
             "output": f"output limit of {size(self.output)}",
         }
         return f"the {amounts[limit]}"

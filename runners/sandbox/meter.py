@@ -10,7 +10,7 @@ from reproducers.sample import Limit
 from runners.sandbox.census import Census, Usage
 from runners.sandbox.cgroups import Cgroup
 from runners.sandbox.limits import MB, Limits
-from runners.sandbox.ownership import walk
+from runners.sandbox.ownership import OutOfSight, walk
 
 _NEARLY_FULL = 256 * MB
 _QUIET_CORES = 0.02
@@ -37,9 +37,11 @@ class FolderGrowth:
         began = time.monotonic()
         if taken <= self._limit / 2 or (began < self._next_walk and not last):
             return False
-        used = sum(
-            status.st_blocks * 512 for top in self._free_at_start for _, _, status in walk(top)
-        )
+        entries = (entry for top in self._free_at_start for entry in walk(top, whole=True))
+        try:
+            used = sum(status.st_blocks * 512 for _, _, status in entries)
+        except OutOfSight:  # A job that hides its files answers for all that the disk has lost.
+            used = taken
         self._next_walk = began + (time.monotonic() - began) * _REST
         return used > self._limit
 

@@ -11,6 +11,10 @@ from pathlib import Path
 JOB_ID = 65533
 
 
+class OutOfSight(Exception):
+    """A part of a tree cannot be walked."""
+
+
 def changes_user() -> bool:
     """Whether the runner is a root who can become the job's user.
 
@@ -30,17 +34,29 @@ def is_hosts_root() -> bool:
     return Path("/proc/version").stat().st_uid == os.geteuid() == 0
 
 
-def walk(top: Path) -> Iterator[tuple[int | None, str, os.stat_result]]:
-    """Each entry of a tree as (folder's descriptor, name, status), following no link within it."""
+def walk(top: Path, *, whole: bool = False) -> Iterator[tuple[int | None, str, os.stat_result]]:
+    """Each entry of a tree as (folder's descriptor, name, status), following no link within it.
+
+    What is locked or too deep is left out or, with `whole`, raises `OutOfSight`.
+    """
+
+    def cannot_enter(error: Exception) -> None:
+        if whole and not isinstance(error, FileNotFoundError | NotADirectoryError):
+            raise OutOfSight from error
+
     if not top.is_dir():
         yield None, str(top.resolve()), top.stat()
         return
     yield None, f"{top}/.", top.stat()
-    with suppress(RecursionError):
-        for _, folders, files, descriptor in os.fwalk(f"{top}/"):
+    try:
+        for _, folders, files, descriptor in os.fwalk(f"{top}/", onerror=cannot_enter):
             for name in folders + files:
-                with suppress(OSError):
+                try:
                     yield descriptor, name, os.stat(name, dir_fd=descriptor, follow_symlinks=False)
+                except OSError as error:
+                    cannot_enter(error)
+    except (RecursionError, OSError) as error:
+        cannot_enter(error)
 
 
 def hand_over(top: Path) -> None:

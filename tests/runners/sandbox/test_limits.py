@@ -1,5 +1,7 @@
 """Runaways. Each stops by itself at a few times its limit, so a broken limit harms no machine."""
 
+import subprocess
+
 import pytest
 
 from runners.sandbox import Job, open_sandbox
@@ -70,13 +72,24 @@ def test_memory_that_children_share_counts_once(sample):
     assert taken.peak_memory < 160 * 2**20
 
 
-def test_a_build_cannot_fill_the_disk(tmp_path):
+HIDING_PLACES = {
+    "in sight": "",
+    "deep": "for _ in range(1500): os.mkdir('d'); os.chdir('d')",
+    "locked": "os.mkdir('d', 0o300); os.chdir('d')",
+}
+
+
+@pytest.mark.parametrize("place", HIDING_PLACES)
+def test_a_build_cannot_fill_the_disk(tmp_path, environment, place):
     sandbox = open_sandbox(RunnerSettings(cache=TEST_CACHE, max_build_disk_gb=1 / 32))
-    fill = "for n in $(seq 200); do head -c 1M /dev/zero >$n; done; sleep 20"
-    outcome = sandbox.run(Job(["sh", "-c", fill], writable=[tmp_path], cwd=tmp_path))
-    for file in tmp_path.iterdir():
-        file.unlink()
+    fill = f"import os, time\n{HIDING_PLACES[place]}\n{SWALLOWED % '.'}\ntime.sleep(20)"
+    (out := tmp_path / "out").mkdir()
+    outcome = sandbox.run(
+        Job([environment.python, "-c", fill], read_only=environment.mounts, writable=[out], cwd=out)
+    )
+    subprocess.run(["sh", "-c", "chmod -R u+rwX out; rm -r out"], cwd=tmp_path, check=True)
     assert outcome.limit == "disk"
+    assert sandbox.limits.describe("disk", 0, build=True).startswith("the disk limit of 32 MB")
 
 
 @pytest.mark.parametrize("cgroups", [True, False])
