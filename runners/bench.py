@@ -25,7 +25,7 @@ from runners.environments.environment import Environment
 from runners.gpus import GpuMeter, Grant, await_idle, hold_gpus
 from runners.locks import try_lock
 from runners.sandbox import Job, Outcome, Sandbox, open_sandbox
-from runners.sandbox.harnessing import Orders, Report, harness_command, harness_files
+from runners.sandbox.harnessing import Orders, Report, harness_command, harness_files, own_waits
 from runners.sandbox.samples import read_sample
 from runners.sandbox.supervision import TICK
 from runners.settings import RunnerSettings
@@ -187,6 +187,7 @@ class Bench:
             args=reproducer.args,
             module=profile.module,
             synchronise=profile.synchronise,
+            own_waits=own_waits(self._files) if profile.synchronise else {},
             caches=profile.cache_variables,
             linger=TICK * 1.5 if self._grant.cards else 0.0,
             before=before,

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
@@ -14,6 +15,7 @@ _START = (
     f"__import__('sys').path.insert(0, __import__('os').path.abspath('{_FOLDER}'));"
     "__import__('_reprobot.main').main.run()"
 )
+_WAIT = re.compile(rb"(?:\bwaitall|\bwait_to_read|[sS]ynchronize)\(")
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,24 @@ class Orders:
     args: tuple[str, ...]
     module: str
     synchronise: str | None
+    own_waits: dict[str, int]
     caches: tuple[str, ...]
     linger: float
     """Seconds to stay before exiting, so that the runner sees what the GPUs hold at the end."""
     before: str = ""
     after: str = ""
     variable: str | None = None
+
+
+def own_waits(contents: Mapping[str, bytes]) -> dict[str, int]:
+    """For each Python file that itself waits for asynchronous work, the last line that does."""
+    return {
+        path: number
+        for path, content in contents.items()
+        if path.endswith(".py")
+        for number, line in enumerate(content.splitlines(), 1)
+        if _WAIT.search(line.partition(b"#")[0])
+    }
 
 
 def harness_command(python: Path) -> list[str]:

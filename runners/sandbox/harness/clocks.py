@@ -1,4 +1,4 @@
-"""Waits for an asynchronous engine, at the script's end and whenever the script reads a clock."""
+"""Waits for an asynchronous engine, at the script's end and where the script reads a clock."""
 
 import os
 import sys
@@ -8,15 +8,17 @@ from time import perf_counter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Callable
+    from types import FrameType
+    from typing import Callable, Dict
 
 
 class Engine:
-    def __init__(self, module: str, synchronise: str, folder: str) -> None:
+    def __init__(self, module: str, synchronise: str, folder: str, waits: "Dict[str, int]") -> None:
         self.clock_wait = 0.0
         self._module = module
         self._code = compile(synchronise, "<synchronise>", "exec")
         self._script_files = (folder, "<timeit-src>")
+        self._last_own_wait = {folder + path: line for path, line in waits.items()}
         self._main = (os.getpid(), get_ident())
 
     def wait(self) -> None:
@@ -30,12 +32,23 @@ class Engine:
                 if hasattr(time, variant):
                     setattr(time, variant, _Clock(variant, getattr(time, variant), self))
 
-    def before_reading(self, file: str) -> None:
-        # A forked child must not touch its parent's device, nor a thread stall the others.
-        if file.startswith(self._script_files) and (os.getpid(), get_ident()) == self._main:
+    def before_reading(self, caller: "FrameType") -> None:
+        # Ahead of the script's own wait, work is queued on purpose, to overlap with what follows.
+        last_own_wait = self._last_own_wait.get(caller.f_code.co_filename, 0)
+        if self._is_script(caller) and caller.f_lineno > last_own_wait:
             began = perf_counter()
             self.wait()
             self.clock_wait += perf_counter() - began
+
+    def before_importing(self, caller: "FrameType") -> None:
+        """Or queued work would be done during the import, whose time is not the script's."""
+        if self._is_script(caller):
+            self.wait()
+
+    def _is_script(self, frame: "FrameType") -> bool:
+        # A forked child must not touch its parent's device, nor a thread stall the others.
+        file = frame.f_code.co_filename
+        return file.startswith(self._script_files) and (os.getpid(), get_ident()) == self._main
 
 
 class _Clock:
@@ -50,7 +63,7 @@ class _Clock:
     def __call__(self) -> float:
         caller = sys._getframe().f_back
         if caller is not None:
-            self._engine.before_reading(caller.f_code.co_filename)
+            self._engine.before_reading(caller)
         return self.__wrapped__()
 
     def __reduce__(self) -> str:

@@ -10,7 +10,8 @@ from time import perf_counter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from types import FrameType
+    from typing import Any, Callable, Optional
 
 
 class ImportTimer:
@@ -22,6 +23,7 @@ class ImportTimer:
     def __init__(self, folder: str, on_change: "Callable[[float], None]") -> None:
         self.seconds = 0.0
         self.depth = 0
+        self.before_importing: "Optional[Callable[[FrameType], None]]" = None
         self._folder = folder
         self._on_change = on_change
         self._thread = get_ident()
@@ -32,6 +34,8 @@ class ImportTimer:
     def _timed_load(self, name: str, *arguments: "Any", **keywords: "Any") -> "Any":
         if name in sys.modules or get_ident() != self._thread:
             return self._load(name, *arguments, **keywords)
+        if self.before_importing and not self.depth:
+            self.before_importing(sys._getframe(1))
         before, began = self.seconds, perf_counter()
         self.depth += 1
         try:

@@ -76,12 +76,13 @@ def _measure(script: str, orders: "Dict[str, Any]") -> None:
     if orders["synchronise"]:
         from .clocks import Engine
 
-        engine = Engine(orders["module"], orders["synchronise"], _FOLDER)
+        engine = Engine(orders["module"], orders["synchronise"], _FOLDER, orders["own_waits"])
         if os.environ.get("REPROBOT_HOLD_CLOCKS") != "0":
             engine.hold_clocks()
     snippets: "Dict[str, Any]" = {}
     exec(orders["before"], snippets)
     imports = ImportTimer(_FOLDER, lambda seconds: report("import_time", seconds))
+    imports.before_importing = engine.before_importing if engine else None
     began = perf_counter()
     try:
         try:
@@ -112,16 +113,15 @@ def _measure(script: str, orders: "Dict[str, Any]") -> None:
 
 def _join_threads() -> None:
     """Python waits for these before it exits, so their work is the script's."""
+    if "threading" in sys.modules:
+        # The first step of Python's own exit, which may be taken only once.
+        threading = vars(sys.modules["threading"])
+        shut_down, threading["_shutdown"] = threading["_shutdown"], lambda: None
+        shut_down()
+    # Up to Python 3.8, these are joined at a later step.
     for name in ("concurrent.futures.process", "concurrent.futures.thread"):
         if name in sys.modules:
             sys.modules[name]._python_exit()
-    if "threading" in sys.modules:
-        threading = sys.modules["threading"]
-        # Only the script's own: a library's thread may be waiting for its exit hook.
-        for thread in threading.enumerate():
-            owner = getattr(getattr(thread, "_target", None) or type(thread), "__module__", None)
-            if owner == "__main__" and not thread.daemon:
-                thread.join()
 
 
 def _has_children() -> bool:

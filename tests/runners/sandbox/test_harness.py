@@ -37,6 +37,12 @@ def either(request, sample):
     return functools.partial(sample, sandboxed=request.param)
 
 
+@pytest.fixture(params=["python=3.6", "python>=3.14"])
+def on_python(request, site):
+    base = environment_of(str(conda_tool(request.param) / "bin/python"))
+    return dataclasses.replace(base, mounts=(*base.mounts, site), env={"PYTHONPATH": str(site)})
+
+
 def attached(**contents):
     """Keywords that put `NAME.py` files beside the script."""
     hashes = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in contents.items()}
@@ -126,17 +132,41 @@ def test_the_scripts_own_clock_waits_for_the_engine_unless_told_not_to(sample, s
     assert free.clock_wait == 0
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "held"),
+    [
+        ("", "mx.nd.waitall()", False),
+        ("mx.nd.waitall()", "", True),
+        ("", "# mx.nd.waitall()", True),
+    ],
+)
+def test_work_stays_queued_until_the_scripts_own_wait(sample, site, before, after, held):
+    (site / "mxnet.py").write_text(ENGINE)
+    step = "mx.nd.push(0.1)\ntime.time()\nprint(mx.nd.queued)"
+    taken = sample(f"import time, mxnet as mx\n{before}\n{step}\n{after}", package="mxnet")
+    assert taken.output == ("0\n" if held else "0.1\n")
+
+
+def test_queued_work_does_not_hide_in_a_late_import(sample, site):
+    (site / "mxnet.py").write_text(ENGINE)
+    (site / "late.py").write_text("import mxnet\nprint(mxnet.nd.queued)")
+    taken = sample("import mxnet\nmxnet.nd.push(0.3)\nimport late", package="mxnet")
+    assert (taken.output, taken.script_time >= 0.3) == ("0\n", True)
+
+
 def test_a_librarys_clock_calls_do_not_wait(sample, site):
     (site / "mxnet.py").write_text(ENGINE + "def log(): time.time()")
     taken = sample("import mxnet\nmxnet.nd.push(0.3)\nmxnet.log()", package="mxnet")
     assert (taken.status, taken.clock_wait) == ("ok", 0)
 
 
-def test_threads_and_futures_that_python_waits_for_are_script_time(sample):
-    thread = "import threading, time\nthreading.Thread(target=lambda: time.sleep(0.4)).start()"
+def test_threads_and_futures_that_python_waits_for_are_script_time(sample, on_python):
+    thread = "import threading, time\nthreading.Thread(target=time.sleep, args=[0.4]).start()"
     future = "import concurrent.futures as f, time\nf.ThreadPoolExecutor().submit(time.sleep, 0.4)"
-    assert sample(thread).script_time >= 0.4
-    assert sample(future).script_time >= 0.4
+    for script in (thread, future):
+        taken = sample(script, within=on_python)
+        assert (taken.status, taken.output) == ("ok", "")
+        assert taken.script_time >= 0.4
 
 
 def test_an_exception_keeps_the_output_and_names_the_line(either):
@@ -243,13 +273,10 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.parametrize("python", ["python=3.6", "python>=3.14"])
-def test_the_script_is_a_true_main_on_the_oldest_and_newest_python(sample, site, python):
+def test_the_script_is_a_true_main_on_the_oldest_and_newest_python(sample, site, on_python):
     (site / "warner.py").write_text("import warnings\nwarnings.warn('old', stacklevel=2)")
     (site / "mxnet.py").write_text(ENGINE)
-    base = environment_of(str(conda_tool(python) / "bin/python"))
-    within = dataclasses.replace(base, mounts=(*base.mounts, site), env={"PYTHONPATH": str(site)})
-    taken = sample(SPAWNING, within=within, args=["-n", "a b"], package="mxnet")
+    taken = sample(SPAWNING, within=on_python, args=["-n", "a b"], package="mxnet")
     assert taken.output.startswith("[2, 4] Point\n['reproducer_script.py', '-n', 'a b'] é\n")
     assert re.search(r"reproducer_script.py:8: UserWarning: old", taken.output)
     assert (
