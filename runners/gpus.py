@@ -54,7 +54,9 @@ def hold_gpus(count: int, settings: RunnerSettings, watcher: Watcher) -> Iterato
             cards = held.enter_context(open_cards(settings))
         except NoDriver as error:
             raise UserError(f"This run needs a GPU. {error} {_USE_CPU}") from error
-        models = {card.gpu.model: [c for c in cards if c.gpu == card.gpu] for card in cards}
+        models = {
+            card.gpu.model: [c for c in cards if c.gpu.model == card.gpu.model] for card in cards
+        }
         sets = [alike for alike in models.values() if len(alike) >= count]
         if not sets:
             wanted = "a GPU" if count == 1 else f"{count} GPUs of one model"

@@ -80,6 +80,7 @@ def test_runs_hold_their_cards_alone_and_get_all_or_none(hold):
 
 def test_the_cards_of_one_run_are_alike(nvml, hold):
     nvml.set(0, model="Tesla T4")
+    nvml.set(1, memory=38 * GB)  # As with error correction on.
     with hold(2) as grant:
         assert indices(grant) == [1, 2]
     with pytest.raises(UserError, match="3 GPUs of one model, and this machine lends 2"), hold(3):
