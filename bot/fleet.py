@@ -95,6 +95,15 @@ class Fleet:
         if run.state != "queued":
             self._change(dispatch, due_at=None)
             return
+        if dispatch.attempt >= self._settings.max_attempts:
+            # A job that is stopped hands its run back, which does not count as a lost runner.
+            self._fail(
+                dispatch,
+                f"This run has no result: the fleet's job was stopped {dispatch.attempt} times. "
+                "Its log in the fleet's repository says why, such as `timeout-minutes` or a "
+                f"machine that was taken away. Mend that. {_AGAIN}",
+            )
+            return
         client = self._client()
         branch = client.describe().default_branch
         inputs = {

@@ -161,6 +161,19 @@ def test_a_job_that_dies_is_replaced_a_bounded_number_of_times(scene):
 
 
 @one_database
+def test_a_job_that_keeps_handing_its_run_back_is_not_replaced_for_ever(scene):
+    run = scene.queue()
+    for count in (1, 2, 3):
+        scene.until(lambda count=count: len(scene.jobs) == count)
+        scene.claim(run)
+        with scene.database.write() as connection:
+            queue.put_back(connection, runs.find(connection, run))
+        scene.jobs[-1].end("cancelled")
+    assert "stopped 3 times" in scene.failure(run)
+    assert len(scene.jobs) == 3
+
+
+@one_database
 def test_a_silent_machine_that_github_still_counts_as_working_is_replaced(scene):
     run = scene.queue()
     scene.until(lambda: scene.jobs)
