@@ -20,6 +20,7 @@ from reproducers.protocol import Progress
 from reproducers.reproducer import Reproducer
 from reproducers.sample import Sample
 from reproducers.values import UserError
+from runners.agent.api import BotApi, BotUnreachable, LeaseLost, Rejected
 from runners.bench import open_bench, owner_variables
 from runners.devices import NoDriver, open_cards
 from runners.environments.environment import Environment
@@ -50,7 +51,9 @@ class Check:
     remedy: str | None = None
 
 
-def run_checks(settings: RunnerSettings, bot_url: str | None, watcher: Watcher) -> Iterator[Check]:
+def run_checks(
+    settings: RunnerSettings, bot_url: str, token: str, watcher: Watcher
+) -> Iterator[Check]:
     """Each check as it ends. One that fails does not stop the others."""
     sandbox = None
     try:
@@ -64,7 +67,7 @@ def run_checks(settings: RunnerSettings, bot_url: str | None, watcher: Watcher) 
         "gpus": partial(check_gpus, settings, watcher),
         "disk": partial(check_disk, settings),
         "index": partial(check_index, settings.index_url),
-        "bot": partial(check_bot, bot_url),
+        "bot": partial(check_bot, bot_url, token),
         "noise": partial(check_noise, settings, watcher),
     }
     for name, check in checks.items():
@@ -185,7 +188,7 @@ def check_index(url: str | None) -> Check:
     return Check("index", "ok", f"{name} answers, with upload times.")
 
 
-def check_bot(url: str | None) -> Check:
+def check_bot(url: str, token: str = "") -> Check:
     if not url:
         return Check("bot", "skipped", "`REPROBOT_URL` is not set; only a runner needs it.")
     remedy = "Check that `REPROBOT_URL` is the bot's address, and that its web process runs."
@@ -197,7 +200,30 @@ def check_bot(url: str | None) -> Check:
         response.json()
     except (OSError, ValueError) as error:
         return Check("bot", "failed", f"`/healthz` is not well ({_fault(error)}).", remedy)
-    return Check("bot", "ok", f"The bot at `{urlsplit(url).hostname}` is well.")
+    found = f"The bot at `{urlsplit(url).hostname}` is well"
+    remedy = "Set `REPROBOT_RUNNER_TOKEN` to a token made by `reprobot tokens add` on the server."
+    if not token:
+        return Check("bot", "warning", f"{found}, but there is no token to try.", remedy)
+    if not _accepts(url, token):
+        return Check("bot", "failed", f"{found}, but refuses this runner's token.", remedy)
+    return Check("bot", "ok", f"{found}, and accepts this runner's token.")
+
+
+def _accepts(url: str, token: str) -> bool:
+    """Asks for a file of no run, since a claim could be given a real one."""
+    if not (token.isascii() and token.isprintable()):
+        return False
+    try:
+        BotApi(url, token).file("none", "none")
+    except LeaseLost:
+        pass
+    except UserError:
+        return False
+    except (BotUnreachable, Rejected) as error:
+        raise UserError(
+            f"The runner API does not answer ({error}). Check that any proxy passes `/api/v1/` on."
+        ) from error
+    return True
 
 
 def _fault(error: Exception) -> str:

@@ -14,8 +14,10 @@ def doctor() -> None:
     from runners.checks import run_checks
 
     settings = runner_settings()
+    url = os.environ.get("REPROBOT_URL", "").strip()
+    token = os.environ.pop("REPROBOT_RUNNER_TOKEN", "").strip()
     with watching() as watcher:
-        checks = list(run_checks(settings, os.environ.get("REPROBOT_URL", "").strip(), watcher))
+        checks = list(run_checks(settings, url, token, watcher))
     for check in checks:
         status = typer.style(f"{check.status:<8}", fg=_COLOURS[check.status])
         typer.echo(f"{status} {check.name:<8} {check.found}")

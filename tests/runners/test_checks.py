@@ -15,7 +15,7 @@ from tests.support.benches import Recorder
 from tests.support.fake_github import FakeGitHub
 from tests.support.index import LocalIndex
 from tests.support.nvml import FakeNvml
-from tests.support.service import Service
+from tests.support.service import RUNNER_TOKEN, Service
 from tests.support.tools import TEST_CACHE
 
 
@@ -112,7 +112,7 @@ def test_an_address_with_no_bot_behind_it_fails(closed_port, index):
     assert check_bot("not an address").status == "failed"
 
 
-def test_a_bot_is_well_only_with_its_worker(tmp_path):
+def test_a_bot_is_well_only_with_its_worker_and_a_good_token(tmp_path):
     with FakeGitHub() as hub:
         service = Service(hub, tmp_path)
         try:
@@ -120,6 +120,8 @@ def test_a_bot_is_well_only_with_its_worker(tmp_path):
             service.wait_for(lambda: "HTTP 503" in check_bot(service.url).found)
             assert "`reprobot worker`" in check_bot(service.url).remedy
             service.start_worker()
-            service.wait_for(lambda: check_bot(service.url).status == "ok")
+            service.wait_for(lambda: check_bot(service.url, RUNNER_TOKEN).status == "ok")
+            statuses = [check_bot(service.url, token).status for token in ("", "wrong", "é\n")]
+            assert statuses == ["warning", "failed", "failed"]
         finally:
             service.__exit__(None)
