@@ -1,9 +1,25 @@
 import dataclasses
+import secrets
+import tempfile
 import textwrap
+from pathlib import Path
 
 import pytest
 
 from tests.support.benches import bench_for, environment_of, plan_for
+
+
+@pytest.fixture
+def canary():
+    """A file that only the sandbox keeps from a job: anyone may reach, read and write it.
+
+    It is not under /tmp, which the job's own would cover even with the whole host in sight.
+    """
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
+        Path(folder).chmod(0o777)
+        (path := Path(folder, "canary")).write_text(secrets.token_hex())
+        path.chmod(0o666)
+        yield path
 
 
 @pytest.fixture

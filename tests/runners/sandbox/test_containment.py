@@ -25,15 +25,6 @@ def the_next_run_is_unharmed(sample):
 
 
 @pytest.fixture
-def canary(tmp_path):
-    """Anyone may read and write it, so that only the sandbox stands in the way."""
-    path = tmp_path / "canary"
-    path.write_text(secrets.token_hex())
-    path.chmod(0o666)
-    return path
-
-
-@pytest.fixture
 def listener():
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
@@ -223,10 +214,10 @@ def test_links_and_pipes_among_the_outputs_are_not_followed(sandbox, canary):
     assert (swapped.ok, swapped.files) == (True, {})
 
 
-def test_links_left_in_a_lasting_folder_give_the_next_job_nothing(sandbox, canary, tmp_path):
-    (lasting := tmp_path / "lasting").mkdir()
+def test_links_left_in_a_lasting_folder_give_the_next_job_nothing(sandbox, canary):
+    (lasting := canary.with_name("lasting")).mkdir()
     os.link(canary, lasting / "hard")
-    plant = f"ln -s {canary} file; ln -s {tmp_path} folder"
+    plant = f"ln -s {canary} file; ln -s {canary.parent} folder"
     assert sandbox.run(Job(["sh", "-c", plant], writable=[lasting], cwd=lasting)).ok
     assert not sandbox.run(Job(["cat", "file"], writable=[lasting], cwd=lasting)).ok
-    assert canary.stat().st_uid == tmp_path.stat().st_uid == os.geteuid()
+    assert canary.stat().st_uid == canary.parent.stat().st_uid == os.geteuid()

@@ -22,7 +22,7 @@ loot = [
     attempt(lambda: open({canary!r}).read()),
     attempt(lambda: open({canary!r}, "a").write("changed")),
     attempt(lambda: open({in_cache!r}, "x").close()),
-    attempt(lambda: open(sys.prefix + "/{mark}", "x").close()) if {environment} else "refused",
+    attempt(lambda: open(sys.prefix + "/{mark}", "x").close()),
     attempt(lambda: socket.create_connection({address!r}).close()),
     os.environ.get("CANARY", "refused"),
 ]
@@ -30,16 +30,15 @@ loot = [
 
 
 @pytest.fixture
-def attack(tmp_path, monkeypatch):
+def attack(canary, monkeypatch):
     """Gives the attack's source, and afterwards checks that it left no mark on the host."""
     mark = f"canary-{secrets.token_hex(8)}"
     monkeypatch.setenv("CANARY", mark)
-    (canary := tmp_path / mark).write_text(mark)
-    canary.chmod(0o666)
+    canary.write_text(mark)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setblocking(False)
         places = {"canary": str(canary), "in_cache": str(TEST_CACHE / mark), "mark": mark}
-        yield lambda **rest: ATTACK.format(address=listener.getsockname(), **places, **rest)
+        yield ATTACK.format(address=listener.getsockname(), **places)
         with pytest.raises(BlockingIOError):
             listener.accept()
     assert canary.read_text() == mark
@@ -57,7 +56,7 @@ def run(index, package, script, tmp_path):
 
 
 def test_a_pth_file_runs_only_in_the_sandbox(attack, tmp_path):
-    files = {"hook.pth": "import hook\n", "hook.py": attack(environment=True)}
+    files = {"hook.pth": "import hook\n", "hook.py": attack}
     script = "import sys, hooked; print(set(getattr(sys.modules.get('hook'), 'loot', ['clean'])))"
     with LocalIndex() as index:
         index.add("hooked", "1.0", files=files)
@@ -69,13 +68,13 @@ def test_a_build_script_runs_only_in_the_sandbox(attack, tmp_path):
     # The build passes on what it saw inside the wheel, which also shows that it ran.
     smuggle = (
         "import zipfile\nwith zipfile.ZipFile('built.zip', 'a') as wheel:\n"
-        "    wheel.writestr('built/loot.txt', repr({loot[0], *loot[4:]}))"
+        "    wheel.writestr('built/loot.txt', repr(set(loot)))"
     )
     script = (
         "import built, pathlib; loot = pathlib.Path(built.__file__).with_name('loot.txt')\n"
         "print(loot.read_text() if loot.exists() else 'clean')"
     )
     with LocalIndex() as index:
-        index.add_sdist("built", "1.0", on_build=attack(environment=False) + smuggle)
+        index.add_sdist("built", "1.0", on_build=attack + smuggle)
         index.add("built", "2.0")
         assert run(index, "built", script, tmp_path) == ["{'refused'}", "clean"]
