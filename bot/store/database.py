@@ -1,10 +1,12 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
+import fcntl
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +29,7 @@ class Database:
     def __init__(self, url: str | URL) -> None:
         self.url = make_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self._one_writer: AbstractContextManager[object] = nullcontext()
+        self._one_writer = threading.Lock()
         if self.is_sqlite:
             self.engine = create_engine(
                 self.url,
@@ -36,8 +38,6 @@ class Database:
                 pool_size=16,
             )
             event.listen(self.engine, "connect", _prepare_sqlite)
-            # SQLite's own wait for the write lock is a loop of growing sleeps.
-            self._one_writer = threading.Lock()
         else:
             self.engine = create_engine(
                 self.url,
@@ -55,10 +55,22 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """A transaction. Open no second connection, and wait for no network, inside it."""
-        with self._one_writer, self.engine.begin() as connection:
+        turn = self._turn_to_write() if self.is_sqlite else nullcontext()
+        with turn, self.engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """SQLite's own wait is a loop of growing sleeps, in which a busy worker starves the web."""
+        with self._one_writer:
+            file = os.open(f"{self.url.database}-lock", os.O_RDONLY | os.O_CREAT, 0o644)
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX)
+                yield
+            finally:
+                os.close(file)
 
     def close(self) -> None:
         self.engine.dispose()

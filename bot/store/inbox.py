@@ -3,13 +3,18 @@
 import time
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, case, func, select, update
+from sqlalchemy import Connection, case, func, select, text, update
 
-from bot.store.database import storable, upsert
+from bot.store.database import storable
 from bot.store.tables import deliveries
 
 _ORDER_SECONDS = 120.0
 """How long a delivery that GitHub is holding up may hold up later ones about its issue."""
+# Written out, because building the statement would take much of the webhook's time.
+_ACCEPT = text(
+    "INSERT INTO deliveries (guid, kind, topic, payload, received_at, due_at, held, failures) "
+    "VALUES (:guid, :kind, :topic, :payload, :now, :now, FALSE, 0) ON CONFLICT DO NOTHING"
+)
 
 
 @dataclass(frozen=True)
@@ -26,11 +31,7 @@ def accept(connection: Connection, guid: str, kind: str, topic: str, payload: by
     """Store a delivery. False when it is a repeat."""
     now = time.time()
     row = {"guid": guid, "kind": kind, "topic": topic, "payload": payload}
-    stored = connection.execute(
-        upsert(connection, deliveries).on_conflict_do_nothing().returning(deliveries.c.id),
-        row | {"received_at": now, "due_at": now},
-    )
-    return stored.first() is not None
+    return connection.execute(_ACCEPT, row | {"now": now}).rowcount == 1
 
 
 def next_due(connection: Connection) -> int | None:
