@@ -228,7 +228,10 @@ class Bench:
         ours = outcome.cpu_time + time.thread_time() - own_time
         others = _machine_time() - machine_time - ours
         offline = self.sandbox.isolated and not job.network
-        return outcome, read_sample(outcome, job, self.sandbox.limits, offline=offline).model_copy(
+        sample = read_sample(
+            outcome, job, self.sandbox.limits, offline=offline, gpu=bool(self._grant.cards)
+        )
+        return outcome, sample.model_copy(
             update={
                 "busy": max(others / (time.monotonic() - began), 0.0),
                 "peak_gpu_memory": gpus.peak_memory,

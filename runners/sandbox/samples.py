@@ -16,6 +16,14 @@ _WANTED_NETWORK = re.compile(
     r"|couldn't connect to 'https?://",
     re.IGNORECASE,
 )
+_WANTED_GPU = re.compile(
+    r"GPU (?:support )?is (?:not enabled|disabled)|USE_CUDA=1|not compiled with CUDA"
+    r"|no (?:NVIDIA driver|CUDA GPUs|CUDA.capable device)|CUDA_ERROR_NO_DEVICE"
+    r"|CUDA driver version is insufficient|libcuda\.so[.\d]*: cannot open",
+    re.IGNORECASE,
+)
+# What the C++ runtime prints for an exception that nothing caught, before it aborts.
+_UNCAUGHT = re.compile(r"^  what\(\): +(.+)", re.MULTILINE)
 _REFUSED_A_PROCESS = re.compile(r"can't start new thread|fork(?s:.*)\nBlockingIOError")
 _SIGNAL_CAUSES = {
     signal.SIGSEGV: "a segmentation fault",
@@ -31,7 +39,7 @@ _TRACE_LINE = re.compile(r'\s|$|Traceback \(most recent|Stack trace|File "|\[bt\
 _LOG_PREFIX = re.compile(r"^(?:\w*Error: )?(?:\[[\d:]+\] )?(?:\S+\.(?:cc|cu|h|cpp):\d+: )?")
 
 
-def read_sample(outcome: Outcome, job: Job, limits: Limits, *, offline: bool) -> Sample:
+def read_sample(outcome: Outcome, job: Job, limits: Limits, *, offline: bool, gpu: bool) -> Sample:
     report = Report(outcome.report)
     limit = outcome.limit or _limit_behind_error(outcome, report)
     failed = outcome.returncode != 0 or limit is not None
@@ -44,7 +52,9 @@ def read_sample(outcome: Outcome, job: Job, limits: Limits, *, offline: bool) ->
     error = None
     if failed:
         error = _error(outcome, report, job, limits, limit)
-        if offline and _WANTED_NETWORK.search(outcome.output[-20_000:]):
+        if not gpu and _WANTED_GPU.search(error):
+            error = f"The part that needs a GPU failed, since this run has none. {error}"
+        elif offline and _WANTED_NETWORK.search(outcome.output[-20_000:]):
             error += (
                 " The script tried to download something, and the sandbox has no network: attach "
                 "the data, or add `--network` on a runner whose owner allows it."
@@ -93,8 +103,9 @@ def _error(outcome: Outcome, report: Report, job: Job, limits: Limits, limit: Li
     # Only a process that ended by its own choice gets as far as reporting its memory.
     if number in set(signal.Signals) and report.text("peak_memory") is None:
         known = signal.Signals(number)
-        cause = _SIGNAL_CAUSES.get(known)
-        return f"Killed by `{known.name}`" + (f": {cause}." if cause else ".")
+        uncaught = _UNCAUGHT.findall(outcome.output[-20_000:]) if known == signal.SIGABRT else []
+        cause = _gist(uncaught[-1:]) or _SIGNAL_CAUSES.get(known, "")
+        return _sentence(f"Killed by `{known.name}`", cause)
     last_words = outcome.output[-2000:].strip().rpartition("\n")[2]
     return _sentence(f"Exited with status {outcome.returncode}", last_words)
 

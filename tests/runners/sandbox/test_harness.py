@@ -188,8 +188,8 @@ def test_an_exception_keeps_the_output_and_names_the_line(either):
         ("print(1)\ninput()", "`EOFError`", 2),
         (
             "raise OSError('Traceback (most recent call last):\\n  File x\\n"
-            "MXNetError: [10:11:12] src/storage.cc:12: GPU is not enabled\\nStack trace:')",
-            "`OSError`: GPU is not enabled.",
+            "MXNetError: [10:11:12] src/storage.cc:12: Shapes differ\\nStack trace:')",
+            "`OSError`: Shapes differ.",
             1,
         ),
         (
@@ -203,6 +203,26 @@ def test_every_way_of_failing_gets_a_sentence(either, script, error, line):
     taken = either(script)
     assert (taken.status, taken.error_line) == ("failed", line)
     assert taken.error.startswith(error)
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        (
+            "print('  what():  [06:22:03] src/resource.cc:167: GPU is not enabled'); os.abort()",
+            "Killed by `SIGABRT`: GPU is not enabled.",
+        ),
+        (
+            "assert False, 'Torch not compiled with CUDA enabled'",
+            "`AssertionError`: Torch not compiled with CUDA enabled.",
+        ),
+        ("print('Warning: found no NVIDIA driver'); 1 / 0", None),
+    ],
+)
+def test_a_script_that_failed_for_want_of_a_gpu_is_told_so(sample, script, cause):
+    error = sample(f"import os\n{script}").error
+    told = f"The part that needs a GPU failed, since this run has none. {cause}"
+    assert error == (told if cause else "`ZeroDivisionError`: division by zero.")
 
 
 @pytest.mark.parametrize(
