@@ -49,4 +49,6 @@ $(VENV)/.installed: pyproject.toml requirements.txt | $(BIN)/uv
 
 $(VENV)/.installed-dev: $(VENV)/.installed
 	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements.txt -e '.[dev]'
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null \
+		|| $(BIN)/playwright install chromium
 	@touch $@
