@@ -3,7 +3,7 @@
 import re
 import secrets
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +12,7 @@ from bot.github import DEFAULT_API_URL
 from bot.github.client import GitHub
 from bot.github.errors import GitHubError, NotFound, OutcomeUnknown, Refused, Unavailable
 from bot.github.markers import bears, is_marked, marked
-from bot.github.model import Comment, Issue, Repository
+from bot.github.model import Comment, Issue, Repository, User
 from bot.github.repository import RepositoryClient
 from bot.github.site import PUBLIC, Site
 from reproducers.commands import command_lines
@@ -38,10 +38,17 @@ class Thread:
     """The repository's `.github/reprobot.yml`."""
 
 
-def replies(client: RepositoryClient, issue: Issue, *, before: int | None = None) -> list[Comment]:
+def replies(
+    client: RepositoryClient,
+    issue: Issue,
+    *,
+    before: int | None = None,
+    is_maintainer: Callable[[User], bool] | None = None,
+) -> list[Comment]:
     """Comments by the reporter or a maintainer, oldest first, less maintainers' commands.
 
-    With `before`, a comment's id, only those written earlier.
+    With `before`, a comment's id, only those written earlier. A maintainer is anyone with triage
+    rights, unless `is_maintainer` decides.
     """
 
     @cache
@@ -54,7 +61,7 @@ def replies(client: RepositoryClient, issue: Issue, *, before: int | None = None
             return None  # Only those who may push can ask for the roles of others.
 
     def by_maintainer(comment: Comment) -> bool:
-        known = trusted(comment.user.login)
+        known = is_maintainer(comment.user) if is_maintainer else trusted(comment.user.login)
         return comment.by_member if known is None else known
 
     def counts(comment: Comment) -> bool:

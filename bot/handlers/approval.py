@@ -6,17 +6,26 @@ an outsider's change counts as unseen if it came shortly before the approval.
 """
 
 import hashlib
+import re
 
+from bot.github.issues import report_of
 from bot.github.model import Comment
 from bot.handlers.case import Case, digest
 from bot.handlers.drafting import Draft, Thread, thread_of
 from bot.store.issues import Seen
 from reproducers.plan import Plan
+from reproducers.reading import read_report
 from reproducers.reproducer import Reproducer
 
 READING_SECONDS = 300.0
 """How long before an approval the maintainer is taken to have read the issue."""
 _UNSEEN = Seen(code="", body="", rest="")
+# A line with more backticks further on is inline code, which is displayed.
+_FENCE_LINE = re.compile(
+    r"^(?P<fence>[ \t>*+\d.)-]*+(?:`{3,}+(?![^\r\n`]*`)|~{3,}+))"
+    r"(?P<language>[ \t]*[\w+#-]+(?!\S))?[^\r\n]*",
+    re.MULTILINE,
+)
 
 
 def doubt(case: Case, draft: Draft) -> str | None:
@@ -36,8 +45,12 @@ def doubt(case: Case, draft: Draft) -> str | None:
     scripts = [s for s in {memory.script, draft.script} if digest(s) in memory.reports]
     if any(_changed_by_outsider(case, draft.thread, script) for script in scripts):
         return "The report has changed since it was last shown or run."
-    if digest(draft.script) not in memory.reports and _changed_lately(case, draft):
+    if digest(draft.script) in memory.reports:
+        return None
+    if _changed_lately(case, draft):
         return "The report changed just before this approval, so it may not be what was read."
+    if _runs_hidden_text(case, draft):
+        return "The report has code on the line that opens a code block, where GitHub hides it."
     return None
 
 
@@ -94,6 +107,23 @@ def _changed_lately(case: Case, draft: Draft) -> bool:
         return False
     earlier = thread_of(case, thread.project, [r for r in thread.replies if r not in late])
     return _code(earlier, draft.script) != _code(thread, draft.script)
+
+
+def _runs_hidden_text(case: Case, draft: Draft) -> bool:
+    """Whether the report as GitHub displays it would run something else."""
+    thread = draft.thread
+    report = report_of(case.issue, thread.replies)
+    texts = {"body": _displayed(report.body), "replies": tuple(map(_displayed, report.replies))}
+    displayed = report.model_copy(update=texts)
+    if displayed == report or case.may_run(case.issue.user):
+        return False
+    read = Thread(thread.project, thread.replies, read_report(displayed, thread.project.package))
+    return _code(read, draft.script) != _code(thread, draft.script)
+
+
+def _displayed(text: str) -> str:
+    """`text` with nothing but a language's name after each opening fence."""
+    return _FENCE_LINE.sub(lambda line: line["fence"] + (line["language"] or ""), text)
 
 
 def _runs_reporters_text(draft: Draft) -> bool:

@@ -53,8 +53,19 @@ def added_lines(event: CommentEvent) -> list[str]:
     if event.action == "edited":
         if event.previous_body is None:
             return []
+        if event.sender.id != event.comment.user.id:
+            # Mending another's code fence may uncover their command, which the editor never gave.
+            earlier = [old for old in event.previous_body.split("\n") if "/" in old]
+            tried = list(lines)[: MAX_COMMANDS + 1]
+            return [line for line in tried if not any(_is_within(line, old) for old in earlier)]
         lines -= Counter(command_lines(event.previous_body))
     return list(lines)
+
+
+def _is_within(command: str, text: str) -> bool:
+    """Whether `text` has the letters of `command` in order, whatever markup stands among them."""
+    rest = iter(text)
+    return all(letter in rest for letter in "".join(command.split()))
 
 
 def _refuse(case: Case) -> None:

@@ -54,7 +54,8 @@ class Draft:
 
 def read_thread(case: Case, *, before: int | None = None) -> Thread:
     project = case.configuration.project(case.event.repository)
-    return thread_of(case, project, replies(case.client, case.issue, before=before))
+    counted = replies(case.client, case.issue, before=before, is_maintainer=case.may_run)
+    return thread_of(case, project, counted)
 
 
 def thread_of(case: Case, project: Project, comments: list[Comment]) -> Thread:

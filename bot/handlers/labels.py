@@ -24,7 +24,9 @@ def handle(case: Case) -> None:
     event = case.event
     if not isinstance(event, IssueEvent) or not _is_trigger(case, event):
         return
-    approved = case.may_run(event.sender)
+    # Whoever transfers another's issue here opens it, labels and all, and has approved nothing.
+    moved = event.action == "opened" and event.sender.id != case.issue.user.id
+    approved = not moved and case.may_run(event.sender)
     if not approved and case.memory.waiting:
         return
     key = case.key("label", approved)

@@ -212,3 +212,41 @@ def test_links_are_not_followed_before_an_approval(bot):
     assert bot.hub.faults.count("user-attachments") == 0
     bot.say(issue, "/reproduce")
     assert ran(bot) == ["sort"]
+
+
+@pytest.mark.parametrize(
+    "opening", ["```python import widget; widget.swapped()", "```import widget; widget.swapped()"]
+)
+def test_code_that_github_does_not_display_is_shown_first(bot, opening):
+    issue = bot.open(f"This got slower.\n\n{opening}\n{script()}{opening[:3]}\n")
+    bot.say(issue, "/reproduce")
+    assert bot.runs() == []
+    assert_held(bot, issue)
+    bot.say(issue, "/reproduce")
+    assert len(bot.runs()) == 1
+
+
+def test_a_fences_attributes_need_no_second_approval(bot):
+    bot.say(bot.open(report().replace("```python", '```python title="bench.py"')), "/reproduce")
+    assert ran(bot) == ["sort"]
+
+
+@pytest.mark.parametrize("mended", ["```\nlog\n```\n{}", "{}"])
+def test_tidying_an_outsiders_comment_does_not_give_their_command(bot, mended):
+    issue, command = bot.open(), "/reproduce --network --with unheard-of"
+    comment = bot.say(issue, f"```\nlog\n{command}", "outsider")
+    bot.hub.edit_comment(comment, mended.format(command), sender="maintainer")
+    bot.settle()
+    assert bot.runs() == []
+    bot.hub.edit_comment(comment, f"{comment.body}\n/reproduce 1.0 2.0", sender="maintainer")
+    bot.settle()
+    assert [plan.versions for plan in bot.plans()] == [("1.0", "2.0")]
+
+
+@pytest.mark.parametrize(("author", "runs"), [("triager", "sort"), ("contributor", "replied")])
+def test_the_configuration_decides_whose_replies_count(bot, author, runs):
+    bot.configure("min_role: write\nallowed_users: [contributor]")
+    issue = bot.open(author="maintainer")
+    bot.say(issue, report("replied"), author)
+    bot.say(issue, "/reproduce")
+    assert ran(bot) == [runs]

@@ -96,3 +96,12 @@ def test_an_old_issue_gets_no_unapproved_run(bot):
     bot.hub.label(issue, "performance", sender="reporter")
     bot.settle()
     assert bot.runs() == []
+
+
+def test_transferring_a_labelled_issue_approves_nothing(bot):
+    issue = bot.hub.open_issue(bot.repository, TITLE, report(), labels=["performance"])
+    bot.unsent()
+    bot.hub.send(bot.hub.issue_event("opened", issue, "maintainer"))
+    bot.settle()
+    assert bot.runs() == []
+    assert "Waiting for a maintainer" in bot.comments(issue)[0]
