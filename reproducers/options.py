@@ -9,8 +9,10 @@ from reproducers.values import Value
 
 Better = Literal["lower", "higher"]
 Device = Literal["cpu", "gpu"]
+Stage = Literal["release", "nightly", "commit"]
+"""What a bisection narrows over, in turn."""
 
-_FOR_ONE_COMMAND = {"budget", "network", "skip", "patch", "explain", "reset"}
+_FOR_ONE_COMMAND = {"budget", "network", "skip", "patch", "down_to", "explain", "reset"}
 
 
 class Options(Value):
@@ -37,6 +39,7 @@ class Options(Value):
     budget: float | None = None
     skip: tuple[str, ...] = ()
     patch: tuple[str, ...] = ()
+    down_to: Stage = "commit"
     explain: bool = True
     reset: bool = False
 

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from reproducers.machine import Machine
-from reproducers.options import Better
+from reproducers.options import Better, Stage
 from reproducers.plan import Plan
 from reproducers.reproducer import Setting
 from reproducers.sample import Limit
@@ -89,7 +89,7 @@ class Point(Value):
     """One version or commit that a bisection probed."""
 
     version: str
-    stage: Literal["release", "nightly", "commit"]
+    stage: Stage
     position: int
     """Its place in its stage's order."""
     side: Literal["before", "after", "unclear", "untestable"]
@@ -110,7 +110,7 @@ class Step(Value):
     """What lies inside the range and could not be measured."""
     left: tuple[str, ...] = ()
     """What lies inside the range and was not told apart, the untestable included."""
-    stage: Literal["release", "nightly", "commit"] = "release"
+    stage: Stage = "release"
     slowdown: float | None = None
     interval: Interval | None = None
     title: str | None = None
