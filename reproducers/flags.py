@@ -6,11 +6,11 @@ import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from reproducers.options import Options
+from reproducers.options import Options, Stage
 from reproducers.values import UserError
 from reproducers.versions import kind_of
 
@@ -115,6 +115,12 @@ def _commit(word: str) -> str:
     return word
 
 
+def _stage(word: str) -> str:
+    if word.lower() not in get_args(Stage):
+        raise ValueError("`release`, `nightly` or `commit`")
+    return word.lower()
+
+
 # fmt: off
 FLAGS = {flag.name: flag for flag in (
     Flag("--env", "K=V", "Set a variable for every sample.",
@@ -157,6 +163,8 @@ FLAGS = {flag.name: flag for flag in (
          lambda word: {"skip": (_stretch(word),)}),
     Flag("--patch", "COMMIT", "In a bisection, apply this fix to commits that need it to run.",
          lambda word: {"patch": (_commit(word),)}),
+    Flag("--down-to", "release|nightly|commit", "Where a bisection stops; commit by default.",
+         lambda word: {"down_to": _stage(word)}),
     Flag("--reset", "", "Forget the script and options that earlier commands gave on this issue.",
          lambda: {"reset": True}),
 )}
@@ -223,6 +231,7 @@ def option_words(options: Options) -> list[str]:
         ("--budget", options.budget),
         *(("--skip", stretch) for stretch in options.skip),
         *(("--patch", commit) for commit in options.patch),
+        ("--down-to", None if options.down_to == "commit" else options.down_to),
     ]
     words: list[str] = []
     for name, value in given:
