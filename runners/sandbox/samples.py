@@ -52,12 +52,13 @@ def read_sample(outcome: Outcome, job: Job, limits: Limits, *, offline: bool, gp
     error = None
     if failed:
         error = _error(outcome, report, job, limits, limit)
+        # The reason goes first, since a row cuts a long error short.
         if not gpu and _WANTED_GPU.search(error):
             error = f"The part that needs a GPU failed, since this run has none. {error}"
         elif offline and _WANTED_NETWORK.search(outcome.output[-20_000:]):
-            error += (
-                " The script tried to download something, and the sandbox has no network: attach "
-                "the data, or add `--network` on a runner whose owner allows it."
+            error = (
+                "The script tried to download something, and the sandbox has no network: attach "
+                f"the data, or add `--network` on a runner whose owner allows it. {error}"
             )
     missing = report.all("missing")[-1:] if failed else []
     return Sample(

@@ -12,6 +12,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from reproducers.rendering.subjects import trouble_of
+from reproducers.result import Subject
 from runners.sandbox import Job, open_sandbox
 from runners.settings import RunnerSettings
 from tests.support.tools import TEST_CACHE
@@ -107,8 +109,14 @@ def test_a_script_that_wanted_to_download_is_told_so(sample):
         urllib.request.urlopen("http://weights.invalid/model")
     """
     taken = sample(script)
-    assert taken.error.startswith("`URLError`")
-    assert "the sandbox has no network" in taken.error
+    assert taken.error.startswith("The script tried to download something")
+    assert "`URLError`" in taken.error
+
+
+def test_a_long_error_does_not_push_that_advice_out_of_the_row(sample):
+    taken = sample("raise OSError('Max retries exceeded. ' * 20 + 'Network is unreachable')")
+    row = trouble_of(Subject(version="1.0", status="failed", error=taken.error))
+    assert "add `--network`" in row
 
 
 def test_nothing_but_the_private_folders_can_be_written(sample, site, environment):
