@@ -1,5 +1,6 @@
 """The options that comments and the command line share."""
 
+import re
 from typing import Literal, Self
 
 from pydantic import Field
@@ -60,8 +61,17 @@ class Options(Value):
                 del kept["flavour"]
         elif later.gpus:
             kept.pop("device", None)
+        # A variable that was both fixed and tried would be compared with itself.
+        tried = [pair for setting in later.tries for pair in setting.items()]
+        kept["tries"] = [setting for setting in self.tries if not setting.keys() & later.env.keys()]
+        replaced = set(map(_name_in, later.requirements))
+        earlier = (each for each in self.requirements if _name_in(each) not in replaced)
         gathered = {
-            "env": self.env | later.env,
-            "requirements": tuple(dict.fromkeys(self.requirements + later.requirements)),
+            "env": {k: v for k, v in self.env.items() if (k, v) not in tried} | later.env,
+            "requirements": tuple(dict.fromkeys((*earlier, *later.requirements))),
         }
         return self.model_validate(kept | given | gathered)
+
+
+def _name_in(requirement: str) -> str:
+    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
