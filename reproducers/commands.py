@@ -9,12 +9,10 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from reproducers.flags import FLAGS, option_words, parse_words
+from reproducers.flags import FLAGS, parse_words
 from reproducers.options import Options
 from reproducers.values import UserError, Value
 from reproducers.versions import kind_of
-
-__all__ = ["HELP", "Command", "check_versions", "command_lines", "option_words", "parse_command"]
 
 Verb = Literal["reproduce", "bisect", "plan", "cancel", "help"]
 

@@ -16,6 +16,8 @@ from reproducers.versions import kind_of
 
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+# uv takes a name with one of these endings for a file.
+_ARCHIVE = re.compile(r"\.(whl|zip|tar|t[gbxl]z|gz|bz2|xz|lz|lzma|zst)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,18 @@ def _arguments(word: str) -> tuple[str, ...]:
         raise ValueError("arguments whose quotes are closed") from None
 
 
+def leaves_the_index(requirement: Requirement) -> bool:
+    """Whether it names a URL or a file."""
+    return bool(requirement.url or _ARCHIVE.search(requirement.name))
+
+
 def _requirement(word: str) -> str:
     expected = "a name on the package index, such as `scipy` or `numpy<2`, and never a URL or file"
     try:
         requirement = Requirement(word)
     except InvalidRequirement:
         raise ValueError(expected) from None
-    if requirement.url or requirement.name.lower().endswith((".whl", ".zip", ".tar.gz")):
+    if leaves_the_index(requirement):
         raise ValueError(expected)
     return str(requirement)
 

@@ -13,7 +13,8 @@ from bot.handlers.case import Case
 from bot.handlers.drafting import NoScript, draft, read_thread
 from bot.store import outbox, runs
 from bot.store.issues import Moment
-from reproducers.commands import HELP, Command, command_lines, option_words, parse_command
+from reproducers.commands import HELP, Command, command_lines, parse_command
+from reproducers.flags import option_words
 from reproducers.options import Options
 from reproducers.rendering import render_plan, render_reply
 from reproducers.rendering.quoting import shell

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reproducers.commands import command_lines, option_words, parse_command
-from reproducers.flags import FLAGS
+from reproducers.commands import command_lines, parse_command
+from reproducers.flags import FLAGS, option_words
 from reproducers.options import Options
 from reproducers.values import UserError
 
@@ -152,6 +152,27 @@ def test_options_carry_over_but_grants_do_not():
     second = first.then(parse_command("/reproduce --env B=2 --with b --metric y").options)
     assert second == Options(env={"A": "1", "B": "2"}, requirements=("a", "b"), metric="y")
     assert second.then(Options(reset=True, cpus=1)) == Options(reset=True, cpus=1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "in_force"),
+    [
+        ("--with 'NumPy<2' --with b", "--with 'numpy>=2'", "--with b --with 'numpy>=2'"),
+        ("--try A=1 --try B=1", "--env A=1", "--env A=1 --try B=1"),
+        ("--env A=1 --env B=0", "--try A=1 --try B=1", "--env B=0 --try A=1 --try B=1"),
+    ],
+)
+def test_a_later_option_corrects_an_earlier_one(first, second, in_force):
+    first, second, in_force = (
+        parse_command(f"/reproduce {words}").options for words in (first, second, in_force)
+    )
+    assert first.then(second) == in_force
+
+
+@pytest.mark.parametrize("name", ["tool.whl", "tool.tgz", "tool.tar.xz"])
+def test_with_takes_no_file(name):
+    with pytest.raises(UserError, match="never a URL or file"):
+        parse_command(f"/reproduce --with {name}")
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
