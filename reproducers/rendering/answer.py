@@ -188,9 +188,10 @@ def _newest(result: Result, outcome: Outcome) -> str:
         return f"{still} in {name}, the newest release."
     if outcome.still_in_newest is False:
         return f"Gone in {name}, the newest release."
-    if not result.contrasts and newest is baseline_for(result, newest, main_metric(result) or ""):
-        return ""
-    why = "is inconclusive" if newest.status == "ok" else "could not be measured"
+    metric = main_metric(result) or ""
+    if not result.contrasts and newest is baseline_for(result, newest, metric):
+        return f"{name} is the newest release."
+    why = "is inconclusive" if metric in newest.metrics else "could not be measured"
     return f"The newest release, {name}, {why}."
 
 

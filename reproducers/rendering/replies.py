@@ -6,6 +6,7 @@ from reproducers.rendering.figures import count, duration, listed
 from reproducers.rendering.fitting import blocks
 from reproducers.rendering.quoting import code, details, link, prose
 from reproducers.rendering.subjects import version_name
+from reproducers.values import UserError
 
 STAGES = {
     "waiting": "Waiting for the machine",
@@ -99,12 +100,24 @@ def _missing_runner(plan: Plan) -> str:
 
 
 def _remedy(plan: Plan) -> str:
-    remedy = "It starts as soon as one connects with `reprobot runner`."
+    return f"It starts as soon as one connects with `reprobot runner`. {cpu_offer(plan)}".strip()
+
+
+def cpu_offer(plan: Plan) -> str:
+    """Markdown that offers a CPU in place of a GPU. Empty when the script cannot run on one."""
     if plan.device != "gpu":
-        return remedy
+        return ""
+    from reproducers.reading import on_cpu
+
+    try:
+        on_cpu(plan.reproducer)
+    except UserError:
+        return ""
     verb = "/bisect" if plan.kind == "bisect" else "/reproduce"
     command = code(" ".join([verb, *plan.versions[:12], "--device cpu"]), 600)
+    label = plan.options.runner
+    kept = f" It still needs a runner with the label {code(label, 60)}." if label else ""
     return (
-        f"{remedy} To measure on a CPU instead, comment {command}. That rewrites the script's "
-        "device, and its figures say nothing of a GPU."
+        f"To measure on a CPU instead, comment {command}. That rewrites the script's "
+        f"device, and its figures say nothing of a GPU.{kept}"
     )

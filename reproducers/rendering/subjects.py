@@ -23,7 +23,7 @@ _LIMITS = {
 
 def version_name(version: str) -> str:
     if _FULL_HASH.fullmatch(version):
-        return version[:10]
+        return version[:8]
     return version if _PLAIN_VERSION.fullmatch(version) else ticked(version, 48)
 
 

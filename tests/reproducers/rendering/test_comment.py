@@ -278,3 +278,9 @@ def test_quantities():
     given = [(0.9996, "s"), (3.21e-6, "s"), (1234.5, "samples/s"), (0, "s"), (2.5e9, "B")]
     expected = ["1 s", "3.21 µs", "1,234 samples/s", "0 s", "2.5 GB"]
     assert [quantity(*pair) for pair in given] == expected
+
+
+def test_a_newest_release_that_crashed_after_its_figure_was_measured():
+    unsure = metric(0.2, 2.0, "inconclusive", spread=1.5)
+    newest = subject("3.0", unsure, status="partial", error="`ValueError`", newest=True)
+    assert headline(result("slower", OLD, SLOW, newest)).endswith("3.0, is inconclusive.")

@@ -37,3 +37,8 @@ def test_progress_and_time_left():
 
 def test_a_reply_keeps_its_code_spans_and_lines():
     assert render_reply("No `--foo_bar`.\nTry *this*.") == "No `--foo_bar`.\n\nTry \\*this\\*."
+
+
+def test_a_script_that_cannot_leave_the_gpu_is_offered_no_cpu():
+    needs = plan(device="gpu", reproducer={"script": "import cupy\ncupy.ones(9)", "gpu": "needs"})
+    assert "--device" not in render_status(needs, runner_online=False)
