@@ -6,17 +6,18 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from statistics import median
 
-from reproducers.judging import units
 from reproducers.judging.intervals import ENOUGH_PAIRS, FEWEST_PAIRS, Estimate, Series
 from reproducers.judging.metrics import FIRST, MAX_METRICS
+from reproducers.judging.prints import prints_of
 from reproducers.judging.questions import Key, Question
 from reproducers.judging.stopping import MAX_ROUNDS
+from reproducers.rendering.figures import count, listed
 from reproducers.result import SCRIPT_TIME
 
 BUSY_CORES = 0.5
 SHORT_SECONDS = 0.02
 _HUMP_GAP = 1.2
-_WAIT_SHARE = 0.1
+_NOTABLE_WAIT = 0.001
 
 
 def warnings_on(
@@ -47,6 +48,7 @@ def warnings_on(
             f"The timed part is short: the script runs for {1000 * max(times):.1f} ms after its "
             "imports, so one-off costs weigh heavily. Repeat the work until it takes 0.1 s or more."
         )
+    yield from _on_blind_spots(question, estimates[headline], headline)
     if coarse := _coarse(question, headline):
         instead = ", so the verdict rests on script time" if headline.b == SCRIPT_TIME else ""
         yield (
@@ -59,12 +61,44 @@ def warnings_on(
         yield "The time limit lies too close to the finished times to show much. Raise `--timeout`."
 
 
+def _on_blind_spots(question: Question, estimate: Estimate, headline: Key) -> Iterator[str]:
+    """Where a slowdown could lie without showing in the figures."""
+    tracks, plan = question.tracks, question.plan
+    for index, track in enumerate(tracks):
+        if track.works and track.hangs:
+            yield (
+                f"{track.name} hit the time limit in {track.hangs} of {len(track.rounds)} samples, "
+                "and its figures leave that time out. Raise `--timeout`."
+            )
+    if headline.kind == "contrast" or estimate.verdict(plan.threshold) == "slower":
+        return
+    before, after = tracks[headline.before], tracks[headline.after]
+    if not (before.works and after.works):
+        return
+    for index, names in question.lacking(headline.before, headline.after):
+        missing = listed([f"`{name}`" for name in names if not name.endswith(FIRST)] or names, 3)
+        yield f"{tracks[index].name} gave no figure for {missing}, so that was not compared."
+    if headline.b == SCRIPT_TIME and prints_of(plan.reproducer.script or "").fills_time:
+        yield (
+            "The script repeats its work until a set time has passed, which hides a slowdown from "
+            "script time. Print the rounds done per second, or do a fixed number."
+        )
+    waits = [median(sample.clock_wait for sample in track.samples) for track in (before, after)]
+    if waits[0] - waits[1] > plan.threshold * median(before.finished_times or [math.inf]):
+        yield (
+            f"{before.name} left more work queued at the script's clock readings than "
+            f"{after.name}, and each reading waited for it. That can hide a loss of overlap: add "
+            "`--try REPROBOT_HOLD_CLOCKS=0` to see both."
+        )
+
+
 def _coarse(question: Question, headline: Key) -> list[str]:
     before, after = headline.before, headline.after
     printed = [n for n in question.shared(before, after) if n in question.tracks[after].printed]
     if headline.kind == "contrast":
         return []
-    return [n for n in printed if not n.endswith(FIRST) and question.is_coarse(before, after, n)]
+    coarse = [n for n in printed if not n.endswith(FIRST) and question.is_coarse(before, after, n)]
+    return [name for name in coarse if not question.tracks[after].kinds[name].memory]
 
 
 def _on_rounds(question: Question, estimate: Estimate, headline: Key) -> Iterator[str]:
@@ -73,7 +107,7 @@ def _on_rounds(question: Question, estimate: Estimate, headline: Key) -> Iterato
     undecided = estimate.verdict(question.plan.threshold) == "inconclusive"
     if rounds < FEWEST_PAIRS or (undecided and rounds < ENOUGH_PAIRS):
         yield (
-            f"Only {rounds} round{'' if rounds == 1 else 's'} fitted in the budget, which can show "
+            f"Only {count(rounds, 'round')} fitted in the budget, which can show "
             "only a large change. Raise `--budget`, or make the script do less."
         )
     elif undecided:
@@ -116,16 +150,19 @@ def notes_on(question: Question, headline: Key | None) -> Iterator[str]:
             f"{tracks[question.baseline].name} is the baseline, because "
             f"{tracks[0].name} gave nothing to compare."
         )
-    if headline.b == SCRIPT_TIME and not plan.options.metric and not track.printed and track.works:
-        yield _on_script_time(track.samples[0].output)
+    if headline.b == SCRIPT_TIME and not plan.options.metric and track.works:
+        ends = headline.before, headline.after
+        fixed = {name for name in question.shared(*ends) if question.is_fixed(*ends, name)}
+        if all(name in fixed or track.kinds[name].memory for name in track.printed):
+            yield _on_script_time(track.samples[0].output)
     kind = track.kinds.get(headline.b)
     if kind and kind.printed and not plan.options.better:
-        if kind.better == "higher" and kind.unit == "/s":
+        if kind.better == "higher" and kind.unit in ("/s", ""):
             yield (
                 f"`{headline.b}` is read as a throughput, so higher is better. Override with "
                 f'`--metric "{headline.b}:lower"`.'
             )
-        elif not kind.unit and not units.named_in(headline.b):
+        elif not kind.unit and not kind.traced and not kind.memory:
             yield (
                 f"Lower is assumed to be better for `{headline.b}`. Override with "
                 f'`--metric "{headline.b}:higher"`.'
@@ -152,7 +189,7 @@ def notes_on(question: Question, headline: Key | None) -> Iterator[str]:
 def _on_harness(question: Question) -> Iterator[str]:
     tracks = [track for track in question.tracks if track.works]
     firsts = [track.samples[0] for track in tracks]
-    if any(s.script_time and s.clock_wait > _WAIT_SHARE * s.script_time for s in firsts):
+    if any(s.clock_wait > _NOTABLE_WAIT for s in firsts):
         yield (
             "The script read its clock with work still queued, so each reading waited for that "
             "work. `--env REPROBOT_HOLD_CLOCKS=0` times the queueing alone."

@@ -41,11 +41,12 @@ class Held:
 
     kind: Literal["instant", "time", "rate", "memory", "number", "other", "unknown"]
     scale: float = 1.0
+    sized: bool = True
 
     @property
     def quantity(self) -> Quantity | None:
         if self.kind == "time" or self.kind == "rate" or self.kind == "memory":
-            return Quantity(self.kind, self.scale)
+            return Quantity(self.kind, self.scale, sized=self.sized)
         return None
 
 
@@ -61,6 +62,7 @@ class Tracer:
         self._sources: dict[str, list[ast.expr]] = defaultdict(list)
         self._returns: dict[str, list[ast.expr]] = defaultdict(list)
         self._aliases: dict[str, str] = {}
+        self._rescaled: set[str] = set()
         self._steps = 0
         nodes = list(ast.walk(tree))
         functions = {
@@ -128,6 +130,8 @@ class Tracer:
         if not isinstance(target, ast.Tuple | ast.List):
             if key := _key(target):
                 self._sources[key].append(value)
+                if _multiplies(value, key):
+                    self._rescaled.add(key)
                 if isinstance(target, ast.Subscript) and key.startswith("["):
                     self._bind(target.value, value)
                 elif isinstance(target, ast.Subscript):
@@ -184,7 +188,8 @@ class Tracer:
                 key = _key(node) or ""
                 if key in seen:
                     return _NUMBER
-                return self._any(self._sources.get(key, ()), seen | {key})
+                held = self._any(self._sources.get(key, ()), seen | {key})
+                return _multiplied(held, None) if key in self._rescaled and held.quantity else held
             case ast.Subscript(slice=ast.Constant(value=str(name))) if self._entries(name):
                 key = f"[{name}]"
                 return _NUMBER if key in seen else self._any(self._entries(name), seen | {key})
@@ -241,9 +246,9 @@ class Tracer:
             return self._either(left, right)
         if isinstance(node.op, ast.Mult):
             if right.quantity and not left.quantity:
-                return _scaled(right, _constant(node.left))
+                return _multiplied(right, _constant(node.left))
             if left.quantity:
-                return OTHER if right.quantity else _scaled(left, _constant(node.right))
+                return OTHER if right.quantity else _multiplied(left, _constant(node.right))
         if isinstance(node.op, ast.Div | ast.FloorDiv):
             if right.kind == "time":
                 return OTHER if left.kind == "time" else Held("rate", 1 / right.scale)
@@ -272,6 +277,18 @@ def _scaled(held: Held, factor: float | None) -> Held:
     if held.kind != "rate" and factor and {factor, 1 / factor} & _UNIT_STEPS:
         return replace(held, scale=held.scale / factor)
     return held
+
+
+def _multiplied(held: Held, factor: float | None) -> Held:
+    """A time multiplied by anything but such a step is in a unit that cannot be told."""
+    scaled = _scaled(held, factor)
+    return replace(held, sized=False) if scaled == held and held.kind != "rate" else scaled
+
+
+def _multiplies(value: ast.expr, key: str) -> bool:
+    """Whether `value` is as in `took *= 1000`, after which the order of statements matters."""
+    products = (n for n in ast.walk(value) if isinstance(n, ast.BinOp) and type(n.op) is ast.Mult)
+    return any(key in (_key(product.left), _key(product.right)) for product in products)
 
 
 def _constant(node: ast.expr) -> float | None:

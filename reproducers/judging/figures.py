@@ -16,7 +16,9 @@ from reproducers.judging.units import Quantity
 from reproducers.options import Better
 
 _NUMBER = re.compile(
-    rf"(?<![\w.])(?:(?P<clock>\d+:\d\d:\d\d\.\d+)|(?:(?P<minutes>\d+) ?m(?:in)? ?(?=[\d.]+ ?s\b))?"
+    r"(?<![\w.])(?:(?P<clock>\d+:\d\d:\d\d\.\d+)|"
+    r"(?:(?:(?P<hours>\d+) ?h(?:ours?)?,? ?)?(?P<minutes>\d+) ?m(?:in(?:ute)?s?)?,? ?(?:and )?"
+    r"(?=[\d.]+ ?s(?:ec(?:ond)?s?)?\b))?"
     rf"(?P<number>{NUMBER}))(?![\d]|\.\d)"
 )
 _ASIDES = re.compile(
@@ -42,6 +44,8 @@ class Printed:
     better: Better = "lower"
     source: int = 0
     """Tells unlabelled figures of different print calls apart."""
+    traced: bool = False
+    """Whether the script is known to have measured it, as against its only looking like that."""
 
 
 def _printed(label: str, text: str, quantity: Quantity | None, unit: str | None = None) -> Printed:
@@ -55,26 +59,19 @@ def _printed(label: str, text: str, quantity: Quantity | None, unit: str | None 
     return Printed(label, value, rounding, quantity, shown, quantity.better)
 
 
-def _classify(label: str, held: Held) -> tuple[Quantity | None, str | None]:
-    """The quantity of a number that no unit follows, and the unit to show where it is unknown."""
-    traced, stated = held.quantity, units.unit_in(label)
+def _classify(label: str, held: Held, prints: Prints) -> Quantity | None:
+    """The quantity of a number that no unit follows."""
     if units.is_never_judged(label) or held.kind in ("instant", "other", "number"):
-        return None, None
-    if stated and not units.is_no_measure(label):
-        return stated, None
-    if traced:
-        return traced, None
-    named = units.named_in(label)
-    return named, "" if named and named.kind == "memory" else None
+        return None
+    if (stated := units.unit_in(label)) and not units.is_no_measure(label):
+        return stated
+    if held.quantity or (prints.traced and units.is_loose(label)):
+        return held.quantity
+    return units.named_in(label)
 
 
-def text_figures(
-    line: str, spans: Sequence[tuple[int, int, Gap]], *, guess: bool = False
-) -> list[Printed]:
-    """The figures in a line of text, where `spans` are the gaps of the print call that wrote it.
-
-    With `guess`, a decimal that ends a labelled line is taken for seconds.
-    """
+def text_figures(line: str, spans: Sequence[tuple[int, int, Gap]], prints: Prints) -> list[Printed]:
+    """The figures in a line of text, where `spans` are the gaps of the print call that wrote it."""
     line = _ASIDES.sub(lambda aside: " " * len(aside[0]), line)
     found: list[Printed] = []
     others: list[Printed] = []
@@ -91,7 +88,6 @@ def text_figures(
             continue
         text = match["number"] or _seconds(match["clock"])
         quantity: Quantity | None = None
-        unit = None
         if following := units.unit_at(line, end):
             quantity, nearby_from = following
             literal = held.kind == "number" or (
@@ -101,18 +97,21 @@ def text_figures(
             if literal or sized or units.is_never_judged(nearby):
                 continue
             if match["minutes"]:
-                text = str(60 * int(match["minutes"]) + Decimal(text.replace(",", "")))
+                text = _seconds(f"{match['hours'] or 0}:{match['minutes']}:{text.replace(',', '')}")
         elif re.match(r"\w|\s?[%×]|\s?(?:x|times)\b|:\d|/\d", line[end : end + 8]):
             continue
         elif gap or not spans:
-            quantity, unit = _classify(nearby, held)
+            quantity = _classify(nearby, held, prints)
+            quantity = Quantity("time") if quantity and match["clock"] else quantity
             counts = "." not in text and held.quantity is None and re.match(r"\s+\w", line[end:])
             if counts or (held.quantity is None and _in_brackets(line, start, nearby)):
                 quantity = None
         label = tidy(line[label_from:start])
         last = not line[end:].strip(_EDGES)
-        if quantity is None and guess and last and "." in text and held.kind == "unknown":
-            quantity = Quantity("time") if label and not units.is_no_measure(label) else None
+        guess = prints.hides_timing and last and "." in text and held.kind == "unknown"
+        if quantity is None and guess and label:
+            barred = units.is_no_measure(label) or units.is_never_judged(label)
+            quantity = None if barred else Quantity("time", sized=False)
         if quantity is None:
             others.append(_printed(tidy(nearby) or (gap.name if gap else ""), text, None))
             continue
@@ -128,12 +127,24 @@ def text_figures(
             label = f"{gap.name} {first}".strip()
         else:
             label = found[-1].label
-        found.append(replace(_printed(label, text, quantity, unit), source=id(gap)))
+        figure = _printed(label, text, quantity)
+        found.append(replace(figure, source=id(gap), traced=held.quantity is not None))
         label_from = nearby_from
     after = tidy(line[label_from:])
     if len(found) == 1 and after and not re.search(r"\d\.\d", after):
         found[0] = replace(found[0], label=f"{found[0].label} {after}".strip())
     return [figure for figure in found + others if math.isfinite(figure.value)]
+
+
+def as_rate(figure: Printed) -> Printed:
+    """`5123 calls in 1.00 s` as calls a second, for a script that fills a set time with work."""
+    counted = re.search(r"(?<![\w.=])(\d+) ([^\W\d]+)(?: in| took)?$", figure.label)
+    if not (counted and figure.unit == "s" and figure.value > 0):
+        return figure
+    rate = Quantity("rate", counted=counted[2])
+    label = f"{tidy(figure.label[: counted.start()])} {counted[2]}".strip()
+    value = int(counted[1]) / figure.value
+    return Printed(label, value, 0.5 / figure.value, rate, rate.unit, rate.better, traced=True)
 
 
 def _is_usage(line: str) -> bool:
@@ -185,12 +196,12 @@ def record_figures(line: str, prints: Prints) -> list[Printed] | None:
         name = " ".join(path)
         if _is_number(value):
             guessable = isinstance(value, float) and not units.is_no_measure(name)
-            quantity, unit = _classify(name, prints.entry(path[-1], or_any=guessable))
-            found.append(_printed(name, repr(value), quantity, unit))
+            quantity = _classify(name, prints.entry(path[-1], or_any=guessable), prints)
+            found.append(_printed(name, repr(value), quantity))
             if quantity is None and isinstance(value, int):
                 context.append(f"{name}={value}")
         elif isinstance(value, str) and path[-1] not in ("unit", "units", "version"):
-            timed = [f for f in text_figures(value, ()) if f.quantity and not f.label]
+            timed = [f for f in text_figures(value, (), Prints()) if f.quantity and not f.label]
             found += [replace(figure, label=name) for figure in timed]
             context += [] if timed else [value]
     stated = units.unit_at(str(record.get("unit", "")), 0)
@@ -215,7 +226,8 @@ def _declared(record: dict[Any, Any]) -> Printed:
         quantity = quantity or Quantity("time")
     figure = _printed(name, repr(record["value"]), quantity, None if stated else unit)
     better = record["better"] if record.get("better") in ("lower", "higher") else figure.better
-    return replace(figure, better=better, rounding=0.0 if figure.value else figure.rounding)
+    rounding = 0.0 if figure.value else figure.rounding
+    return replace(figure, better=better, rounding=rounding, traced=True)
 
 
 def _record(text: str) -> dict[Any, Any] | None:

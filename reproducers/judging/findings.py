@@ -6,6 +6,8 @@ from reproducers.judging.intervals import Estimate
 from reproducers.judging.outcome import is_gone
 from reproducers.judging.questions import Key, Question
 from reproducers.rendering.figures import Change, listed
+from reproducers.rendering.quoting import ticked
+from reproducers.rendering.subjects import setting_words
 from reproducers.result import CPU_TIME, SCRIPT_TIME, Finding
 
 _METRICS_NAMED = 3
@@ -18,8 +20,8 @@ def findings_of(question: Question, estimates: Estimates, headline: Key | None) 
     return [*teller.settings(), *teller.versions(), *teller.contrasts(), *teller.memory()]
 
 
-def _spelled(setting: Mapping[str, str]) -> str:
-    return "`" + " ".join(f"{name}={value}" for name, value in setting.items()) + "`"
+def _spelled(setting: dict[str, str]) -> str:
+    return ticked(setting_words(setting))
 
 
 class _Teller:

@@ -16,6 +16,9 @@ _VERSION = re.compile(
     r"|(?<![\w.])v\d+\.\d+\b"
 )
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?:e[-+]?\d+)?(?![\w.])")
+_STRETCH = re.compile(r"(?<=\[)\d+-(?=\d+\])")
+"""The start of `Batch [100-200]`, which counts as its end does."""
+_RESULTS = units.word_set("loss cost acc accuracy error err ppl perplexity mse rmse score")
 _COUNTERS = units.word_set(
     "epoch iter iteration it step run trial round rep repeat repetition loop pass attempt i "
     "sample frame request try call"
@@ -46,6 +49,7 @@ def skeleton(label: str) -> str:
 
 def steady_labels(labels: Sequence[str]) -> list[str]:
     """`labels` without iteration counters and results, but with parameters such as `n=1000`."""
+    labels = [_STRETCH.sub("", label) for label in labels]
     groups: dict[str, list[int]] = defaultdict(list)
     for index, label in enumerate(labels):
         groups[skeleton(label)].append(index)
@@ -67,7 +71,7 @@ def _is_transient(before: str, values: Sequence[str]) -> bool:
     word = "".join(units.words_of(before)[-1:])
     if not all(value.isdigit() for value in values):
         long = any(len(value.partition(".")[2]) > 3 for value in values)
-        return long or word in ("loss", "acc", "accuracy", "error") or len(values) > _MAX_PARAMETERS
+        return long or word in _RESULTS or len(values) > _MAX_PARAMETERS
     numbers = sorted({int(value) for value in values})
     if len(numbers) < 2:
         return False
@@ -87,6 +91,8 @@ def _cut(label: str, start: int, end: int) -> str:
     if before[-1:] + after[:1] in ("[]", "()"):
         before, after = before[:-1].rstrip(), after[1:]
     word = re.search(r"[^\W\d]*$", before)
-    if word and (word[0].lower() in _COUNTERS | {"batch"} or units.is_no_measure(word[0])):
+    if word and (
+        word[0].lower() in _COUNTERS | _RESULTS | {"batch"} or units.is_no_measure(word[0])
+    ):
         before = before[: word.start()]
     return f"{before.rstrip(' ,:;|')} {after.lstrip(' ,:;|')}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from reproducers.judging import units
-from reproducers.judging.figures import Printed, record_figures, text_figures, tidy
+from reproducers.judging.figures import Printed, as_rate, record_figures, text_figures, tidy
 from reproducers.judging.labels import skeleton, steady_labels, without_versions
 from reproducers.judging.prints import prints_of
 from reproducers.options import Better, Options
@@ -30,7 +30,8 @@ _LOG_PREFIX = re.compile(
     r"(?:(?:[\w.]+ - )?\[?(?:DEBUG|INFO|WARNING)\]?(?::[\w.]+:|[ :|-]+))?"
 )
 _CHATTER = re.compile(
-    r"\b\w*(?:Warning|Error|Exception):|^File \"|\d+%\||\[\d+:\d\d<|\.(?:cc|cpp|cu|h):\d+[:\]]"
+    r"\b\w*(?:Warning|Error|Exception):|^File \"|\.(?:cc|cpp|cu|h):\d+[:\]]"
+    r"|\d+%\||\[[\d:]+:\d\d(?:<|, +[\d.?]+ ?\w+/\w+)|^\d+/\d+ (?:\[[=>.]{5}|━)"  # Progress bars.
 )
 
 
@@ -45,6 +46,8 @@ class Reading:
     rounding: float = 0.0
     """Half of the last printed digit."""
     memory: bool = False
+    traced: bool = True
+    """False for a printed number that is only known to look like a measurement."""
 
 
 def measure(
@@ -52,7 +55,8 @@ def measure(
 ) -> dict[str, Reading]:
     """Every metric of `sample`, printed ones first. `versions` are kept out of their names."""
     asked = [name for name in (options.metric, *(options.compare or ())) if name]
-    figures = _figures(sample.output, reproducer.script or "", tuple(versions))
+    crashed = sample.status == "failed"
+    figures = _figures(sample.output, reproducer.script or "", tuple(versions), crashed=crashed)
     measured = [figure for figure in figures if figure.quantity]
     for name in asked:
         if not matching(name, [*BUILT_IN, *(figure.label for figure in measured)]):
@@ -115,7 +119,7 @@ def _lines(output: str) -> list[str]:
     return kept
 
 
-def _figures(output: str, script: str, versions: Sequence[str]) -> list[Printed]:
+def _figures(output: str, script: str, versions: Sequence[str], *, crashed: bool) -> list[Printed]:
     prints = prints_of(script)
     lines = _lines(output)
     numeric = [
@@ -123,6 +127,7 @@ def _figures(output: str, script: str, versions: Sequence[str]) -> list[Printed]
     ]
     templates = {numeric[i]: t for i, t in prints.attribute([lines[i] for i in numeric]).items()}
     found: list[tuple[str, Printed]] = []
+    starts = []
     heading = ""
     for index, line in enumerate(lines):
         figures = record_figures(line, prints)
@@ -135,11 +140,16 @@ def _figures(output: str, script: str, versions: Sequence[str]) -> list[Printed]
                 line = _LOG_PREFIX.sub(lambda prefix: " " * len(prefix[0]), line)
             line = without_versions(line, versions, measured)
             constant = index in templates and not spans and prints.traced
-            figures = [] if constant else text_figures(line, spans, guess=prints.hides_timing)
-        if not any(figure.quantity for figure in figures or ()) and len(line) <= _MAX_HEADING:
+            figures = [] if constant else text_figures(line, spans, prints)
+            figures = list(map(as_rate, figures)) if prints.fills_time else figures
+        if any(figure.quantity for figure in figures or ()):
+            starts.append(len(found))
+        elif len(line) <= _MAX_HEADING:
             heading = tidy(line) or heading
         found += [(heading, figure) for figure in figures or ()]
-    return _named(found)
+    # A timer that an error unwinds has timed only part of its work.
+    whole = starts[-prints.unwinding :][0] if crashed and prints.unwinding and starts else None
+    return _named(found)[:whole]
 
 
 def _named(found: list[tuple[str, Printed]]) -> list[Printed]:
@@ -180,10 +190,12 @@ def _gather(figures: Sequence[Printed]) -> dict[str, Reading]:
     shared = Counter(label for label, _ in groups)
     readings: dict[str, Reading] = {}
     for (label, unit), (first, *rest) in list(groups.items())[:MAX_METRICS]:
-        name = f"{label} ({unit})" if shared[label] > 1 else label
+        name = f"{label} ({unit})" if unit and shared[label] > 1 else label
         name = f"{name} (printed)" if name in BUILT_IN else name
         memory = first.quantity is not None and first.quantity.kind == "memory"
-        reading = Reading(first.value, unit, first.better, True, first.rounding, memory)
+        reading = Reading(
+            first.value, unit, first.better, True, first.rounding, memory, first.traced
+        )
         if not rest:
             readings[name] = reading
         elif memory:

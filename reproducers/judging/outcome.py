@@ -9,6 +9,8 @@ from packaging.version import InvalidVersion, Version
 
 from reproducers.machine import Machine
 from reproducers.plan import Plan
+from reproducers.rendering.figures import count
+from reproducers.rendering.subjects import baseline_for, subject_at
 from reproducers.result import Interval, Result, Subject
 
 Kind = Literal["reproduced", "not-reproduced", "inconclusive", "failed"]
@@ -37,9 +39,10 @@ class Outcome:
 
 def outcome_of(result: Result) -> Outcome:
     kind: Kind
-    if result.verdict == "slower" or (result.verdict == "faster" and _is_reversed(result)):
+    backwards = _is_backwards(result)
+    if result.verdict == ("faster" if backwards else "slower"):
         kind = "reproduced"
-    elif result.verdict in ("same", "faster"):
+    elif result.verdict in ("same", "faster", "slower"):
         kind = "not-reproduced"
     else:
         kind = "failed" if result.verdict == "failed" else "inconclusive"
@@ -47,8 +50,9 @@ def outcome_of(result: Result) -> Outcome:
     return Outcome(
         kind,
         hardware_differences(plan, machine) if plan and machine else (),
-        _still_in_newest(result) if result.verdict == "slower" else None,
-        _answers_report(result, kind),
+        _still_in_newest(result, backwards) if kind == "reproduced" else None,
+        # Seen backwards, `slower` on one metric outranks the reported slowdown on another.
+        _answers_report(result, kind) and not (backwards and result.verdict == "slower"),
     )
 
 
@@ -84,7 +88,7 @@ def hardware_differences(plan: Plan, machine: Machine) -> tuple[str, ...]:
             pairs.append((reported, ours))
     cores = min(machine.cores, plan.options.cpus or machine.cores)
     if theirs.cores and max(theirs.cores, cores) >= _CORES_FACTOR * min(theirs.cores, cores):
-        pairs.append((_count(theirs.cores, "core"), _count(cores, "core")))
+        pairs.append((count(theirs.cores, "core"), count(cores, "core")))
     gpus = machine.gpus if plan.device == "gpu" else ()
     used_gpu = plan.reproducer.gpu != "none" or plan.device == "gpu"
     rewritten = plan.options.device == "cpu" and theirs.gpu
@@ -93,12 +97,8 @@ def hardware_differences(plan: Plan, machine: Machine) -> tuple[str, ...]:
     elif gpus and theirs.gpu and not _model(theirs.gpu) & _model(gpus[0].model):
         pairs.append((f"`{theirs.gpu}`", f"`{gpus[0].model}`"))
     if 0 < len(gpus) < plan.reproducer.gpus:
-        pairs.append((_count(plan.reproducer.gpus, "GPU"), _count(len(gpus), "GPU")))
+        pairs.append((count(plan.reproducer.gpus, "GPU"), count(len(gpus), "GPU")))
     return tuple(f"{ours} here, {reported} in the report" for reported, ours in pairs)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _model(name: str) -> set[str]:
@@ -108,14 +108,29 @@ def _model(name: str) -> set[str]:
     return {re.sub(r"^[gr]tx|ti$", "", word) for word in numbered} or words - {"nvidia"}
 
 
-def _is_reversed(result: Result) -> bool:
-    """Whether the version that the report calls slow was typed first, as the baseline."""
-    if result.plan is None or result.deciding is None or result.contrasts:
+def _is_backwards(result: Result) -> bool:
+    """Whether the baseline is the suspect: the version that the report calls slow, or the later."""
+    deciding = subject_at(result, result.deciding)
+    if result.plan is None or deciding is None or deciding.setting or result.contrasts:
         return False
+    baseline = baseline_for(result, deciding, result.headline or "")
     claim = result.plan.reproducer.claim
-    return stands_for(result.subjects[0], claim.bad) and stands_for(
-        result.subjects[result.deciding], claim.good
-    )
+    if baseline is None or stands_for(baseline, claim.good) or stands_for(deciding, claim.bad):
+        return False
+    if stands_for(baseline, claim.bad) and stands_for(deciding, claim.good):
+        return True
+    try:
+        released = not (baseline.commit or deciding.commit)
+        return released and Version(deciding.version) < Version(baseline.version)
+    except InvalidVersion:
+        return False
+
+
+def _misses_part(subject: Subject, others: list[Subject]) -> bool:
+    """Whether `subject` hung at times, or crashed before a figure that another version gave."""
+    printed = {name for other in others for name, m in other.metrics.items() if m.printed}
+    lacks = subject.limit == "time" or not printed <= subject.metrics.keys()
+    return subject.status == "partial" and lacks
 
 
 def _answers_report(result: Result, kind: Kind) -> bool:
@@ -127,6 +142,8 @@ def _answers_report(result: Result, kind: Kind) -> bool:
     if kind in ("reproduced", "failed") or result.contrasts:
         return True
     measured = [subject for subject in result.subjects if subject.judged and subject.metrics]
+    if any(_misses_part(subject, measured) for subject in measured):
+        return False
     claim = plan.reproducer.claim
     if plan.versions:
         named = [version for version in (claim.good, claim.bad) if version]
@@ -139,7 +156,7 @@ def _answers_report(result: Result, kind: Kind) -> bool:
     )
 
 
-def _still_in_newest(result: Result) -> bool | None:
+def _still_in_newest(result: Result, backwards: bool) -> bool | None:
     index = next((i for i, s in enumerate(result.subjects) if s.newest and not s.setting), None)
     if index is None or result.deciding is None or result.headline is None:
         return None
@@ -157,6 +174,11 @@ def _still_in_newest(result: Result) -> bool | None:
     latest = result.subjects[index].metrics.get(result.headline)
     if not (decided and decided.slowdown and latest and latest.slowdown):
         return None
+    if backwards:
+        # The baseline is the slow one, so the newest release lies nearer to it or to the fast one.
+        low, high = latest.interval or (0.0, None)
+        between = math.sqrt(decided.slowdown)
+        return True if low > between else False if high and high < between else None
     return _remains(decided.slowdown, latest.slowdown, latest.interval, latest.verdict)
 
 

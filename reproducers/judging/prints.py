@@ -15,6 +15,7 @@ from reproducers.judging.expressions import UNKNOWN, Held, Tracer, called_name
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?![\d,])|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,3})?"
 
 _LOGGERS = {"info", "debug", "warning", "warn", "error", "critical"}
+_PRINTERS = {"print", "write", "pprint", *_LOGGERS}
 _PERCENT = re.compile(r"%(?:\(\w+\))?[-+ #0]*\d*(?:\.\d+)?[a-zA-Z%]")
 _MAX_TEMPLATES = 200
 _MAX_OPEN_GAPS = 3
@@ -54,6 +55,10 @@ class Template:
 class Prints:
     templates: tuple[Template, ...] = ()
     tracer: Tracer | None = None
+    fills_time: bool = False
+    """Whether the script repeats its work until a set time has passed."""
+    unwinding: int = 0
+    """How many timers may still print after an error, from `finally` or `__exit__`."""
 
     @property
     def hides_timing(self) -> bool:
@@ -112,6 +117,8 @@ def prints_of(script: str) -> Prints:
             warnings.simplefilter("ignore")
             tree = ast.parse(script)
         tracer = Tracer(tree)
+        fills_time = any(_fills_time(node, tracer) for node in ast.walk(tree))
+        unwinding = _guard_depth(tree) if any(map(_prints_on_error, ast.walk(tree))) else 0
         templates = []
         unended: list[Piece] = []
         for call, repeats in _calls(tree, _functions(tree), False, set()):
@@ -120,7 +127,27 @@ def prints_of(script: str) -> Prints:
             templates += [_template(line, tracer, repeats, logged) for line in lines]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return Prints()
-    return Prints(tuple(filter(None, templates))[:_MAX_TEMPLATES], tracer)
+    return Prints(tuple(filter(None, templates))[:_MAX_TEMPLATES], tracer, fills_time, unwinding)
+
+
+def _fills_time(node: ast.AST, tracer: Tracer) -> bool:
+    if isinstance(node, ast.While) and isinstance(node.test, ast.Compare):
+        held = {tracer.holds(side).kind for side in (node.test.left, *node.test.comparators)}
+        return bool(held & {"instant", "time"})
+    return isinstance(node, ast.Call) and called_name(node) == "autorange"
+
+
+def _prints_on_error(node: ast.AST) -> bool:
+    match node:
+        case ast.Try(finalbody=body) | ast.FunctionDef(name="__exit__", body=body):
+            calls = [c for part in body for c in ast.walk(part) if isinstance(c, ast.Call)]
+            return any(called_name(call) in _PRINTERS for call in calls)
+    return False
+
+
+def _guard_depth(node: ast.AST) -> int:
+    deepest = max(map(_guard_depth, ast.iter_child_nodes(node)), default=0)
+    return deepest + isinstance(node, ast.With | ast.Try)
 
 
 def _functions(tree: ast.Module) -> dict[str, ast.AST]:
@@ -136,7 +163,7 @@ def _calls(
             loop = isinstance(child, ast.For | ast.While | ast.FunctionDef | ast.Lambda)
             yield from _calls(child, functions, repeats or loop, entered)
     if isinstance(node, ast.Call):
-        if called_name(node) in ("print", "write", "pprint", *_LOGGERS):
+        if called_name(node) in _PRINTERS:
             yield node, repeats
         elif (name := called_name(node)) in functions and name not in entered:
             entered.add(name)

@@ -79,6 +79,17 @@ class Question:
         first, second = self.tracks[before], self.tracks[after]
         return too_coarse(first.series(name), second.series(name), self.plan.threshold)
 
+    def is_fixed(self, before: int, after: int, name: str) -> bool:
+        """Whether a number that only looks like a timing is a setting or a result: it never varies.
+
+        With a stated unit it must also be equal on both sides, as a steady timing would not be.
+        """
+        kind = self.tracks[before].kinds[name]
+        first, second = (self.tracks[i].series(name).present for i in (before, after))
+        if kind.traced or kind.memory or max(len(set(first)), len(set(second))) > 1:
+            return False
+        return first[0] == second[0] or (not kind.unit and min(len(first), len(second)) > 1)
+
     def basis(self, before: int, after: int) -> list[str]:
         """The metrics on which a verdict between two subjects rests."""
         shared, kinds = self.shared(before, after), self.tracks[before].kinds
@@ -86,17 +97,32 @@ class Question:
             return matching(self.plan.options.metric, shared)
         ends = (self.tracks[before], self.tracks[after])
         printed = [n for n in shared if kinds[n].printed and all(t.usually_has(n) for t in ends)]
-        legible = [name for name in printed if not self.is_coarse(before, after, name)]
+        legible = [
+            name
+            for name in printed
+            if not self.is_fixed(before, after, name) and not self.is_coarse(before, after, name)
+        ]
         about = self.plan.reproducer.claim.about
         if about == "memory":
             peaks = [name for name in shared if name in (PEAK_MEMORY, PEAK_GPU_MEMORY)]
             if found := [name for name in legible if kinds[name].memory] or peaks:
                 return found
-        if about == "import" and not legible and IMPORT_TIME in shared:
-            return [IMPORT_TIME] if self._is_trivial(before, after) else [IMPORT_TIME, SCRIPT_TIME]
-        if legible or SCRIPT_TIME not in shared:
-            return legible or printed
-        return printed if self.idle or self._is_trivial(before, after) else [SCRIPT_TIME]
+        if any(not kinds[name].memory for name in legible):
+            return legible
+        # Memory figures alone cannot answer a report about time.
+        timed = SCRIPT_TIME in shared and not self._is_trivial(before, after)
+        if about == "import" and IMPORT_TIME in shared:
+            return [*legible, IMPORT_TIME, *([SCRIPT_TIME] if timed else [])]
+        return [*legible, SCRIPT_TIME] if timed and not self.idle else legible or printed
+
+    def lacking(self, before: int, after: int) -> list[tuple[int, list[str]]]:
+        """Each of two subjects that lacks metrics which the other prints, with their names."""
+        shared = self.shared(before, after)
+        found = [
+            (own, [n for n in other.printed if n not in shared and other.usually_has(n)])
+            for own, other in ((after, self.tracks[before]), (before, self.tracks[after]))
+        ]
+        return [(own, names) for own, names in found if names]
 
     def _is_trivial(self, *indices: int) -> bool:
         times = [min(self.tracks[i].finished_times, default=0.0) for i in indices]

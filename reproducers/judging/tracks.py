@@ -38,7 +38,11 @@ class Track:
         return measure(sample, reproducer, options, dict.fromkeys(spellings))
 
     def add(self, number: int, taken: Taken, known: Iterable[str]) -> None:
-        readings = reconcile(taken.readings, known)
+        readings = {
+            name: found
+            for name, found in reconcile(taken.readings, known).items()
+            if found.unit == self.kinds.get(name, found).unit
+        }
         self.rounds[number] = Taken(taken.sample, taken.at, readings)
         self.kinds |= {name: found for name, found in readings.items() if name not in self.kinds}
         self._counts.update(list(readings))
@@ -72,6 +76,10 @@ class Track:
         if statuses == {"timeout"}:
             return "timeout"
         return "partial" if "ok" in statuses or self.printed else "failed"
+
+    @property
+    def hangs(self) -> int:
+        return sum(sample.status == "timeout" for sample in self.samples)
 
     @property
     def works(self) -> bool:

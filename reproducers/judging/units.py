@@ -14,10 +14,13 @@ class Quantity:
     """Seconds or bytes in one printed unit."""
     counted: str = ""
     """What a rate counts: `samples` in `samples/s`."""
+    sized: bool = True
+    """False when only the kind is known: a bare `latency 12.5` may be in any unit of time."""
 
     @property
     def unit(self) -> str:
-        return {"time": "s", "memory": "B", "rate": f"{self.counted}/s"}[self.kind]
+        known = {"time": "s", "memory": "B", "rate": f"{self.counted}/s"}[self.kind]
+        return known if self.sized else ""
 
     @property
     def better(self) -> Better:
@@ -42,8 +45,10 @@ _BYTES = {"bytes": 1.0} | {
     for suffix, base in (("b", 1000), ("bytes", 1000), ("ib", 1024))
 }
 _RATES = {"fps": "frames", "qps": "queries", "rps": "requests", "ips": "items", "hz": ""} | {
-    name: name[:-1].upper() for name in ("flops", "mflops", "gflops", "tflops")
+    f"{prefix}flops": f"{prefix.upper()}FLOP" for prefix in ("", "m", "g", "t")
 }
+_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
+_MULTIPLE = re.compile(r"([kKMGT])(?: (.+)|(ops|it|FLOP))")
 
 _WORD = r"[^\W\d_]+"
 _TIME = "|".join(sorted(_SECONDS, key=len, reverse=True))
@@ -72,8 +77,10 @@ _NO_MEASURE = word_set(
 )
 _NEVER = word_set(
     "std stdev stddev deviation variance sd stderr eta remaining timeout sleep sleeping "
-    "timestamp limit available free"
+    "timestamp limit available free iqr ratio speedup slowdown saved saving savings improvement"
 )
+_LOOSE_WORDS = word_set("cost speed dt")
+"""As often a loss, a velocity and a time step as they are timings."""
 
 
 def words_of(label: str) -> list[str]:
@@ -86,7 +93,7 @@ def unit_at(text: str, position: int) -> tuple[Quantity, int] | None:
     plain = _PLAIN_UNIT.match(text, position)
     word = plain[1].lower() if plain else ""
     if word not in _SECONDS and (rate := _RATE_UNIT.match(text, position)):
-        return Quantity("rate", 1 / _SECONDS.get(rate[2].lower(), 1), rate[1] or ""), rate.end()
+        return _rate(rate[1] or "", rate[2]), rate.end()
     if plain is None or re.match(r"\s?[=:]\s?\d", text[plain.end() : plain.end() + 4]):
         return None
     if word == "min" and re.match(
@@ -97,18 +104,28 @@ def unit_at(text: str, position: int) -> tuple[Quantity, int] | None:
     return (found, plain.end()) if found else None
 
 
+def _rate(counted: str, period: str = "s") -> Quantity:
+    """In whole items or bytes a second, since `950 MB/s` may be `1.2 GB/s` in the next sample."""
+    scale = 1 / _SECONDS.get(period.lower(), 1)
+    if counted.lower() in _BYTES and (counted[-1] != "b" or counted.islower()):
+        return Quantity("rate", scale * _BYTES[counted.lower()], "B")
+    if multiple := _MULTIPLE.fullmatch(counted):
+        return Quantity("rate", scale * _MULTIPLES[multiple[1]], multiple[2] or multiple[3])
+    return Quantity("rate", scale, counted)
+
+
 def _named_unit(word: str) -> Quantity | None:
     if word in _SECONDS:
         return Quantity("time", _SECONDS[word])
     if word in _BYTES:
         return Quantity("memory", _BYTES[word])
-    return Quantity("rate", 1.0, _RATES[word]) if word in _RATES else None
+    return _rate(_RATES[word]) if word in _RATES else None
 
 
 def unit_in(label: str) -> Quantity | None:
     """The unit that a label states: `latency (ms)`, `time_ms`, `samples/sec`, `seconds`."""
     if rate := _RATE_LABEL.search(label):
-        return Quantity("rate", 1 / _SECONDS.get(rate[2].lower(), 1), rate[1])
+        return _rate(rate[1], rate[2])
     words = words_of(label)
     for word in reversed(words):
         ambiguous = word in ("s", "us", "ns", "min", "second", "hz")
@@ -124,12 +141,17 @@ def named_in(label: str) -> Quantity | None:
         if word in _NO_MEASURE and word != "size":
             return None
         if word in _RATE_WORDS:
-            return Quantity("rate")
+            return Quantity("rate", sized=False)
         if word in _MEMORY_WORDS:
-            return Quantity("memory")
+            return Quantity("memory", sized=False)
         if word in _TIME_WORDS:
-            return Quantity("time")
+            return Quantity("time", sized=False)
     return None
+
+
+def is_loose(label: str) -> bool:
+    """Whether all that makes the label a measurement is a word with other common meanings."""
+    return named_in(" ".join(w for w in words_of(label) if w not in _LOOSE_WORDS)) is None
 
 
 def is_no_measure(label: str) -> bool:
@@ -141,4 +163,5 @@ def is_no_measure(label: str) -> bool:
 def is_never_judged(label: str) -> bool:
     """Whether the label names a spread, a setting or a forecast, whatever unit follows."""
     words = words_of(label)
-    return bool(_NEVER.intersection(words[-1:])) or words[-2:] == ["std", "dev"]
+    pairs = (["std", "dev"], ["free", "memory"], ["available", "memory"])
+    return bool(_NEVER.intersection(words[-1:])) or words[-2:] in pairs

@@ -28,13 +28,18 @@ def printed(output, script=None, versions=(), **options):
         ("per call: 0.250000ms", {"per call": (0.00025, "s")}),
         ("0.53 seconds with cache", {"with cache": (0.53, "s")}),
         ("mean of 5 runs: 0.25s", {"mean of 5 runs": (0.25, "s")}),
-        ("Cost:0.123456", {"Cost": (0.123456, "s")}),
+        ("Cost:0.123456", {"Cost": (0.123456, "")}),
         ("seconds:  1.5", {"seconds": (1.5, "s")}),
         ("latency (ms): 4.5", {"latency (ms)": (0.0045, "s")}),
         ("images_per_sec=1,234.5", {"images_per_sec": (1234.5, "images/s")}),
         ("speed 40 items per second", {"speed": (40, "items/s")}),
         ("decode 59.9 fps", {"decode": (59.9, "frames/s")}),
-        ("copy 3.5 GB/s", {"copy": (3.5, "GB/s")}),
+        ("copy 3.5 GB/s", {"copy": (3.5e9, "B/s")}),
+        ("copy 950 MB/s", {"copy": (9.5e8, "B/s")}),
+        ("scan 1.5M rows/s", {"scan": (1.5e6, "rows/s")}),
+        ("gemm 2.5 GFLOPS", {"gemm": (2.5e9, "FLOP/s")}),
+        ("took 1h 2m 3s", {"took": (3723, "s")}),
+        ("took 2 minutes and 3.5 seconds", {"took": (123.5, "s")}),
         ("step 2.5 ms/iter", {"step": (0.0025, "s")}),
         ("fit 9.1e-05 s", {"fit": (9.1e-5, "s")}),
         ("total 1min 3.5s", {"total": (63.5, "s")}),
@@ -45,7 +50,7 @@ def printed(output, script=None, versions=(), **options):
         ("mean 2.0 ms, std 0.1 ms", {"mean": (0.002, "s")}),
         ("min 1.5 ms max 2.5 ms", {"min": (0.0015, "s"), "max": (0.0025, "s")}),
         ("decode p50: 1 ms p99: 3 ms", {"decode p50": (1e-3, "s"), "decode p99": (3e-3, "s")}),
-        ("loss 0.69314 time 1.25", {"time": (1.25, "s")}),
+        ("loss 0.69314 time 1.25", {"time": (1.25, "")}),
         ("shape (64, 128) took 2.5 s", {"shape (64, 128) took": (2.5, "s")}),
         ("2024-05-01 12:00:01,250 INFO load took 3.5 s", {"load took": (3.5, "s")}),
         ("INFO:root:load took 3.5 s", {"load took": (3.5, "s")}),
@@ -53,8 +58,8 @@ def printed(output, script=None, versions=(), **options):
         ("script time: 3.5 s", {"script time (printed)": (3.5, "s")}),
         ('{"metric": "f(x)", "value": 2e-06, "unit": "s"}', {"f(x)": (2e-6, "s")}),
         ('{"op": "dot", "time_ms": 4.5, "loss": 0.3}', {"dot time_ms": (0.0045, "s")}),
-        ("{'latency': {'p50': 0.5}, 'acc': 0.9}", {"latency p50": (0.5, "s")}),
-        ("{'elapsed': np.float64(0.5)}", {"elapsed": (0.5, "s")}),
+        ("{'latency': {'p50': 0.5}, 'acc': 0.9}", {"latency p50": (0.5, "")}),
+        ("{'elapsed': np.float64(0.5)}", {"elapsed": (0.5, "")}),
         ('{"name": "dot", "mean": 4.5, "unit": "ms"}', {"dot mean": (0.0045, "s")}),
         ('{"load": "12 ms"}', {"load": (0.012, "s")}),
     ],
@@ -81,6 +86,11 @@ def test_a_unit_or_a_label_makes_a_number_a_metric(line, expected):
         "input size: 64 MB",
         "started at time 12:30:45",
         " 40%|████      | 4/10 [00:01<00:02,  3.50it/s]",
+        "100it [03:02,  1.82s/it]",
+        "50/50 [==============================] - 5s 3ms/step - loss: 0.29",
+        "IQR: 0.20 us",
+        "time saved: 0.5 s",
+        "free memory: 1200 MB",
         "lib.py:3: UserWarning: this took 3.5 s",
         "[12:00:01] src/operator/cudnn.cc:97: Running performance tests for 3 s",
         'Traceback (most recent call last):\n  File "x.py", line 3\n    wait("3 s")\nFail: 3 s',
@@ -126,7 +136,15 @@ def test_other_numbers_are_not_metrics(output):
         ),
         ("print(p.memory_info().rss / 2**20)", "2.5", {"rss": (2.5 * 2**20, "B")}),
         ("print(datetime.now() - began)", "0:00:01.500000", {"elapsed": (1.5, "s")}),
-        ("print('untraced', helper.of(dt))", "untraced 0.5", {"untraced": (0.5, "s")}),
+        ("print('untraced', helper.of(dt))", "untraced 0.5", {"untraced": (0.5, "")}),
+        ("print('each', dt * scale)", "each 2.5", {"each": (2.5, "")}),
+        ("dt *= 1000\nprint('each', dt)", "each 2.5", {"each": (2.5, "")}),
+        ("print('cost', c, 'time', dt)", "cost 0.69 time 0.5", {"time": (0.5, "s")}),
+        (
+            "while time.time() < start + 2:\n  n += 1\nprint(n, 'calls in', dt, 's')",
+            "500 calls in 2.0 s",
+            {"calls": (250, "calls/s")},
+        ),
         ("print('loss', helper.of(dt))", "loss 0.5", {}),
         (
             "print(timeit.timeit('f(x)', number=9))\nprint(timeit.timeit(lambda: g(), number=9))",
@@ -172,12 +190,14 @@ def test_more_is_better_only_for_a_rate():
 def test_the_first_iteration_counts_apart_from_the_steady_state():
     times = (9.0, 1.0, 1.2, 1.1)
     output = "\n".join(f"epoch {i}: loss=0.{i}5 time={t}" for i, t in enumerate(times))
-    assert printed(output) == {"time": (1.1, "s"), "time (first)": (9.0, "s")}
+    assert printed(output) == {"time": (1.1, ""), "time (first)": (9.0, "")}
 
 
 def test_batch_numbers_count_iterations_but_batch_sizes_do_not():
     counted = "\n".join(f"Epoch[0] Batch [{n}]\tSpeed: {n}.5 samples/sec" for n in (20, 40, 60))
     assert len(printed(counted)) == 2
+    spans = "\n".join(f"Batch [{n}-{n + 20}]\tSpeed: 5.5 samples/sec" for n in (0, 20, 40))
+    assert list(printed(spans)) == ["Speed", "Speed (first)"]
     sized = "\n".join(f"batch {n}: 0.5 s" for n in (1, 8, 64))
     assert list(printed(sized)) == ["batch 1", "batch 8", "batch 64"]
 
@@ -250,3 +270,13 @@ FRAGMENTS = st.sampled_from([*PIECES.split(), " ", "\n"])
 def test_no_output_crashes_the_reading(output):
     found = readings(output, CLOCK + "print(a, b, dt)\nprint(dt)", metric="time")
     assert all(0 <= reading.value < float("inf") for reading in found.values())
+
+
+def test_a_timer_that_an_error_unwinds_gives_no_figure():
+    script = (
+        "class Timer:\n  def __exit__(self, *_):\n    print(self.name, time.time() - self.start)\n"
+        "with Timer('load'):\n  load()\nwith Timer('fit'):\n  fit()"
+    )
+    for status, names in (("ok", ["load", "fit"]), ("failed", ["load"])):
+        sample = Sample(status=status, output="load 0.5\nfit 0.001", wall_time=1)
+        assert list(measure(sample, Reproducer(script=script), Options())) == names

@@ -103,3 +103,20 @@ def test_for_a_contrast_the_newest_release_is_judged_by_its_own():
     rows = subject("1.6.0"), subject("1.9.1", 3, (2, 4), "slower", newest=True)
     found = result("slower", *rows, deciding=0, contrasts=contrasts)
     assert outcome_of(found).still_in_newest is False
+
+
+def test_a_slower_old_version_does_not_reproduce_a_report_against_the_new():
+    rows = subject("1.7.0"), subject("1.6.0", 3, (2, 4), "slower")
+    outcome = outcome_of(result("slower", *rows, typed=("1.7.0", "1.6.0")))
+    assert (outcome.kind, outcome.label_key) == ("not-reproduced", None)
+
+
+@pytest.mark.parametrize(
+    ("newest", "still"),
+    [((1, (0.9, 1.1), "inconclusive"), True), ((0.1, (0.08, 0.12), "faster"), False)],
+)
+def test_the_newest_release_is_judged_when_the_slow_version_is_the_baseline(newest, still):
+    broken = Subject(version="1.5.0", status="failed")
+    rows = broken, subject("1.7.0"), subject("1.6.0", 0.1, (0.08, 0.12), "faster")
+    found = result("faster", *rows, subject("1.9.1", *newest, newest=True), deciding=2)
+    assert (outcome_of(found).kind, outcome_of(found).still_in_newest) == ("reproduced", still)

@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from reproducers.judging.outcome import outcome_of
 from reproducers.judging.trial import Trial
 from reproducers.options import Options
 from reproducers.plan import Plan, Project
@@ -62,7 +63,7 @@ def run(rows, *, options=None, most_rounds=200, narrow=False, **reproducer):
         if trial.enough(out_of_time=trial.rounds >= most_rounds):
             result = trial.result()
             assert Result.model_validate(json.loads(result.model_dump_json())) == result
-            return result
+            return result.model_copy(update={"plan": plan})
 
 
 def texts(result, kind):
@@ -222,7 +223,7 @@ def test_the_verdict_fails_when_the_version_in_question_does():
 
 def test_findings_shorten_a_commit_hash():
     result = run({"a" * 40: prints(1), "b" * 40: prints(4, memory=3e8)})
-    assert "`bbbbbbbbbb` uses 3× more memory than `aaaaaaaaaa`" in texts(result, "memory")
+    assert "`bbbbbbbb` uses 3× more memory than `aaaaaaaa`" in texts(result, "memory")
 
 
 def test_a_version_aside_does_not_decide():
@@ -366,3 +367,41 @@ def test_long_output_is_cut_in_the_middle():
     chatty = prints(extra={"output": "start\n" + "line\n" * 10_000 + "end"})
     output = run({"1": chatty, "2": fails()}).subjects[0].output
     assert (output[:5], output[-3:], len(output) < 9000) == ("start", "end", True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("t = 0.125000 s", "t = 0.125000 s"),
+        ("memory usage: 15.8 KB", "memory usage: 15.8 KB"),
+        ("cost 0.693147", "cost 0.512345"),
+    ],
+)
+def test_a_printed_setting_or_result_does_not_stand_in_for_a_timing(old, new):
+    result = run({"1": prints(1, extra={"output": old}), "2": prints(4, extra={"output": new})})
+    assert (result.verdict, result.headline) == ("slower", "script time")
+
+
+def test_a_crash_before_a_figure_does_not_dismiss_the_report():
+    result = run({"1": prints(load=1, fit=1), "2": fails(load=1)})
+    assert (result.verdict, outcome_of(result).label_key) == ("same", None)
+    assert "`2` gave no figure for `fit`" in result.warnings[0]
+
+
+def test_a_version_that_hangs_now_and_then_does_not_dismiss_the_report():
+    def flaky(chance, number):
+        return (hangs() if number % 3 == 1 else prints(1))(chance, number)
+
+    result = run({"1": prints(1), "2": flaky})
+    assert outcome_of(result).label_key is None
+    assert "`2` hit the time limit in" in result.warnings[0]
+
+
+def test_a_script_that_fills_a_set_time_gets_a_warning():
+    script = "end = time.time() + 1\nwhile time.time() < end:\n  work()"
+    assert "a set time" in run({"1": prints(1), "2": prints(1)}, script=script).warnings[0]
+
+
+def test_held_clocks_that_may_hide_a_loss_of_overlap_get_a_warning():
+    result = run({"1": prints(fit=1, extra={"clock_wait": 0.4}), "2": prints(fit=1)})
+    assert "loss of overlap" in result.warnings[0]
