@@ -60,12 +60,13 @@ class CommitBuilder:
         self, mirror: Mirror, commit: Commit, patches: Sequence[Patch], source: Path, trusted: bool
     ) -> Build:
         recipe, tools = self.recipe, self.tools()
-        checkout.check_out(mirror, commit.sha, source)
+        room = self._installer.sandbox.limits.build_disk
+        room = checkout.check_out(mirror, commit.sha, source, room)
         for patch in patches:
             checkout.apply(mirror, patch, source)
         borrowed = [mirror.folder]
         if recipe.submodules:
-            borrowed += checkout.add_submodules(mirror, source, self._cache, trusted=trusted)
+            borrowed += checkout.add_submodules(mirror, source, self._cache, room, trusted=trusted)
         env = metadata.version_variables(naming.described(mirror, self._package, commit))
         for prefix in tools:
             env |= toolchain.prefix_variables(prefix)

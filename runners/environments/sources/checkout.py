@@ -5,7 +5,7 @@ Once a build has touched a checkout, its `.git` is the build's: git must not be 
 
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -16,6 +16,7 @@ from runners.environments.sources.mirror import DEFAULT_BRANCH, Commit, Mirror, 
 
 _MAX_DEPTH = 5
 _MAX_SUBMODULES = 200
+_BLOCK = 4096
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,17 @@ class Patch:
     head: Commit
 
 
-def check_out(mirror: Mirror, sha: str, folder: Path) -> None:
-    """Make `folder` a work tree that borrows the mirror's objects.
+def check_out(mirror: Mirror, sha: str, folder: Path, room: int) -> int:
+    """Make `folder` a work tree that borrows the mirror's objects, and give the `room` left.
 
     It is a real repository with the tags, since builds ask git for their version and their files.
     """
+    # No sandbox limits the disk here, and a few small objects can describe a vast tree.
+    entries = git(mirror.folder, "ls-tree", "-rtlz", sha).split("\0")
+    sizes = [entry.partition("\t")[0].split()[-1] for entry in entries if entry]
+    room -= sum(max(int(size) if size.isdigit() else 0, _BLOCK) for size in sizes)
+    if room < 0:
+        raise UserError(f"The files of `{sha[:8]}` exceed the runner's disk limit for a build.")
     folder.mkdir(exist_ok=True)
     git(folder, "init", "--quiet", "--template=")
     (folder / ".git/objects/info").mkdir(exist_ok=True)
@@ -39,6 +46,7 @@ def check_out(mirror: Mirror, sha: str, folder: Path) -> None:
     if tags:
         (folder / ".git/packed-refs").write_text(f"{tags}\n")
     git(folder, "checkout", "--quiet", "--detach", sha)
+    return room
 
 
 def apply(mirror: Mirror, patch: Patch, folder: Path) -> None:
@@ -53,24 +61,28 @@ def apply(mirror: Mirror, patch: Patch, folder: Path) -> None:
         git(folder, "read-tree", "--reset", "-u", before)
 
 
-def add_submodules(mirror: Mirror, folder: Path, cache: Cache, *, trusted: bool) -> list[Path]:
+def add_submodules(
+    mirror: Mirror, folder: Path, cache: Cache, room: int, *, trusted: bool
+) -> list[Path]:
     """Check out the submodules under `folder`, and give the mirrors that they borrow from.
 
     The fetch happens outside the sandbox, so a pull request may not choose where it goes: it gets
-    the addresses that the default branch names, and others on the repository's own host.
+    the addresses that the default branch names, and public ones on the repository's own host.
     """
     transports = "https:file" if is_local(mirror.url) else "https"
     vouched = set(_addresses(mirror, "--blob", f"{DEFAULT_BRANCH}:.gitmodules").values())
     borrowed: list[Path] = []
 
     def fill(parent: Mirror, tree: Path, depth: int, trusted: bool) -> None:
+        nonlocal room
         links = _links(tree)
         listed = ask(tree, "rev-parse", ":.gitmodules") if links else None
         addresses = _addresses(parent, "--blob", listed, folder=tree) if listed else {}
         for path, sha in links.items():
             if (url := addresses.get(path)) is None:
                 continue
-            if not (trusted or url in vouched or _same_host(url, mirror.url)):
+            anonymous = not (trusted or url in vouched)
+            if anonymous and not _same_host(url, mirror.url):
                 raise UserError(
                     f"The submodule `{path}` comes from `{public(url)}`, which the default branch "
                     "does not name. A pull request may only add one from the repository's own host."
@@ -83,12 +95,13 @@ def add_submodules(mirror: Mirror, folder: Path, cache: Cache, *, trusted: bool)
             place = tree / path
             if place.resolve() != tree.resolve() / path:
                 raise UserError(f"The submodule `{path}` lies behind a symbolic link.")
-            child = Mirror(url, cache, transports)
+            access = replace(mirror.access, transports=transports, anonymous=anonymous)
+            child = Mirror(url, cache, access)
             if not child.find(sha):
                 child.update()
             if not child.find(sha):
                 child.fetch(sha)
-            check_out(child, sha, place)
+            room = check_out(child, sha, place, room)
             borrowed.append(child.folder)
             commit = child.find(sha)
             own = url in vouched and commit is not None and child.is_own(commit)

@@ -2,16 +2,19 @@
 
 import re
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from reproducers.values import UserError
 from runners.environments.cache import Cache, key_of, locked
-from runners.environments.sources.git import GitError, ask, git, public
+from runners.environments.sources.git import Access, GitError, ask, git, git_bytes, public
 
 TRANSPORTS = "https:http:ssh:file"
 DEFAULT_BRANCH = "refs/default/HEAD"
+_GREETING_SECONDS = 20.0
 _OWN = ("refs/heads", "refs/tags")
 _FORMAT = "--format=%H %ct %s"
 _REMOTE = re.compile(r"[^/]*:")
@@ -39,10 +42,12 @@ def is_local(url: str) -> bool:
 class Mirror:
     """It holds the repository's branches and tags, and apart from them some pull requests."""
 
-    def __init__(self, url: str, cache: Cache, transports: str = TRANSPORTS) -> None:
+    def __init__(self, url: str, cache: Cache, access: Access) -> None:
         self.url = url if _REMOTE.match(url) else str(Path(url).expanduser().resolve())
-        self.folder = cache.downloads(f"git-{key_of(self.url)}")
-        self._transports = transports
+        # What the owner's credentials fetched is never found by one who asks without them.
+        kind = "public-git" if access.anonymous else "git"
+        self.folder = cache.downloads(f"{kind}-{key_of(self.url)}")
+        self.access = access
         self._lock = self.folder.with_name(f"{self.folder.name}.fetch")
         self._guard = threading.Lock()
         self._tried = False
@@ -57,6 +62,10 @@ class Mirror:
             if not self._tried:
                 own = [f"+{prefix}/*:{prefix}/*" for prefix in _OWN]
                 try:
+                    # A fetch may rightly take an hour, and git waits minutes for a silent host.
+                    with self._reaching():
+                        git_bytes(self.folder, "ls-remote", "--", self.url, "HEAD",
+                                  access=self.access, seconds=_GREETING_SECONDS)  # fmt: skip
                     # As a pattern, since a remote's HEAD may name a branch that does not exist.
                     self.fetch(*own, f"+HEAD*:{DEFAULT_BRANCH}*")
                 except Unreachable as error:
@@ -66,19 +75,23 @@ class Mirror:
                 raise self._failure
 
     def fetch(self, *refspecs: str) -> None:
-        with locked(self._lock):
+        with locked(self._lock), self._reaching():
             # No other git runs here now, so these are what a killed one left.
-            for stale in [*self.folder.glob("*.lock"), *self.folder.glob("refs/**/*.lock")]:
-                stale.unlink()
-            try:
-                options = ("--quiet", "--prune", "--no-tags", "--update-head-ok")
-                git(self.folder, "fetch", *options, "--", self.url, *refspecs,
-                    transports=self._transports)  # fmt: skip
-            except GitError as error:
-                raise Unreachable(
-                    f"The repository `{public(self.url)}` cannot be fetched ({error}). "
-                    "Check its address, and that the runner can reach it."
-                ) from error
+            for pattern in ("*.lock", "refs/**/*.lock", "objects/pack/tmp_*"):
+                for stale in list(self.folder.glob(pattern)):
+                    stale.unlink()
+            options = ("--quiet", "--prune", "--no-tags", "--update-head-ok")
+            git_bytes(self.folder, "fetch", *options, "--", self.url, *refspecs, access=self.access)
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except GitError as error:
+            raise Unreachable(
+                f"The repository `{public(self.url)}` cannot be fetched ({error}). "
+                "Check its address, and that the runner can reach it."
+            ) from error
 
     def find(self, name: str) -> Commit | None:
         """The commit that a hash or a full reference names, if the mirror has it."""

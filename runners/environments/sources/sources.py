@@ -12,7 +12,8 @@ from runners.environments.pythons import Interpreter
 from runners.environments.sources import metadata, naming
 from runners.environments.sources.building import CommitBuilder
 from runners.environments.sources.checkout import Patch
-from runners.environments.sources.mirror import Commit, Mirror
+from runners.environments.sources.git import Access
+from runners.environments.sources.mirror import TRANSPORTS, Commit, Mirror
 
 
 class Sources:
@@ -21,6 +22,7 @@ class Sources:
     def __init__(self, plan: Plan, installer: Installer) -> None:
         self._plan = plan
         self._cache = installer.cache
+        self._access = Access(TRANSPORTS, installer.poll)
         self._notes: list[str] = []
         self._builder = CommitBuilder(plan.project, installer, self._notes.append)
         self._mirror: Mirror | None = None
@@ -39,7 +41,7 @@ class Sources:
                 f"No repository is known for `{project.package}`. Give one with `--repo URL`."
             )
         with self._guard:
-            self._mirror = self._mirror or Mirror(project.repository, self._cache)
+            self._mirror = self._mirror or Mirror(project.repository, self._cache, self._access)
             return self._mirror
 
     def commit(self, version: str) -> Commit:
