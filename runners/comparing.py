@@ -2,10 +2,8 @@
 
 import itertools
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from reproducers.judging.intervals import load_distributions
 from reproducers.judging.trial import Trial
 from reproducers.plan import Plan
 from reproducers.protocol import Progress
@@ -77,10 +75,7 @@ def _prepare(bench: Bench, targets: Sequence[Target]) -> "Prepared":
         bench.watcher.report(Progress(stage="preparing", message=message, done=done, total=total))
 
     report(0)
-    # Leaving the pool waits for the import, which so never runs beside a sample.
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(load_distributions)
-        return bench.workshop.prepare(available, on_ready=lambda *_: report(next(ready)))
+    return bench.workshop.prepare(available, on_ready=lambda *_: report(next(ready)))
 
 
 def _subject(target: Target, setting: Setting, prepared: "Prepared") -> Subject:

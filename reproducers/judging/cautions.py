@@ -64,7 +64,7 @@ def warnings_on(
 def _on_blind_spots(question: Question, estimate: Estimate, headline: Key) -> Iterator[str]:
     """Where a slowdown could lie without showing in the figures."""
     tracks, plan = question.tracks, question.plan
-    for index, track in enumerate(tracks):
+    for track in tracks:
         if track.works and track.hangs:
             yield (
                 f"{track.name} hit the time limit in {track.hangs} of {len(track.rounds)} samples, "

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from statistics import fmean, median
+from statistics import NormalDist, fmean, median
 
 from reproducers.options import Better
 from reproducers.result import Interval, Verdict
@@ -22,6 +22,7 @@ TIMEOUT_FACTOR = 2.0
 _TRIM_ONE_IN = 8
 _ASSUMED_DEGREES = 6
 _LARGEST_LOG = 50.0
+_HALVINGS = 52
 
 
 @dataclass(frozen=True)
@@ -89,17 +90,30 @@ class Estimate:
         return "same" if 1 / limit <= low and high <= limit else "inconclusive"
 
 
-def load_distributions() -> None:
-    """Import SciPy now, so that the import does not fall between two samples."""
-    critical_value(0.01, 1)
-
-
 @lru_cache(maxsize=4096)
 def critical_value(alpha: float, degrees: int | None) -> float:
-    """The two-sided quantile of Student's t, or of the normal distribution for None."""
-    from scipy.special import ndtri, stdtrit
+    """The two-sided quantile of Student's t, or of the normal distribution for None.
 
-    return -float(ndtri(alpha / 2) if degrees is None else stdtrit(degrees, alpha / 2))
+    SciPy has both, but importing it would be a third of a short run's whole overhead.
+    """
+    if degrees is None:
+        return -NormalDist().inv_cdf(alpha / 2)
+    low, high = 0.0, math.pi / 2
+    for _ in range(_HALVINGS):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _t_within(angle, degrees) < 1 - alpha else (low, angle)
+    return math.sqrt(degrees) * math.tan(high)
+
+
+def _t_within(angle: float, degrees: int) -> float:
+    """The chance that |t| is under sqrt(degrees) tan(angle): a finite series in its cosine."""
+    odd, cosine = degrees % 2, math.cos(angle)
+    total, term = 0.0, cosine if odd else 1.0
+    for power in range(odd, degrees - 1, 2):
+        total += term
+        term *= cosine**2 * (power + 1) / (power + 2)
+    total *= math.sin(angle)
+    return 2 * (angle + total) / math.pi if odd else total
 
 
 def trimmed_mean(values: Sequence[float]) -> tuple[float, float, int]:

@@ -21,9 +21,10 @@ def normal(count, spread=1.0, seed=0):
     return [chance.gauss(0, spread) for _ in range(count)]
 
 
-@pytest.mark.parametrize("alpha", [0.05, 1e-6])
+@pytest.mark.parametrize("alpha", [0.05, 1e-4, 1e-8])
 def test_critical_values_agree_with_scipy(alpha):
-    assert critical_value(alpha, 3) == pytest.approx(stats.t.isf(alpha / 2, 3))
+    for degrees in range(1, 200):
+        assert critical_value(alpha, degrees) == pytest.approx(stats.t.isf(alpha / 2, degrees))
     assert critical_value(alpha, None) == pytest.approx(stats.norm.isf(alpha / 2))
 
 
