@@ -3,7 +3,8 @@
     python -m benchmarks.self_comparison [--comparisons 100] [--budget 2]
 
 Each comparison is a whole run of the product: a real wheel, the sandbox, and every built-in metric
-beside the printed one. Any `slower` or `faster`, on any metric, is a false alarm.
+beside the printed one. Any `slower` or `faster`, on any metric, is a false alarm. The budget is far
+below the default, so that all fit in minutes; `--budget 30` lets each take every look.
 """
 
 import argparse
@@ -42,10 +43,11 @@ def main() -> None:
     parser.add_argument("--comparisons", type=int, default=100)
     parser.add_argument("--budget", type=float, default=2, help="seconds for each comparison")
     arguments = parser.parse_args()
+    budget = arguments.budget
     plan = Plan(
         project=Project(package="six"),
         reproducer=Reproducer(script=SCRIPT),
-        options=Options(budget=arguments.budget),
+        options=Options(budget=budget),
     )
     verdicts: Counter[str] = Counter()
     alarms = processes = 0
@@ -62,7 +64,7 @@ def main() -> None:
             processes += result.processes
     allowed = int(ALLOWED_SHARE * arguments.comparisons)
     print(f"Verdicts: {', '.join(f'{count} {name}' for name, count in verdicts.most_common())}")
-    print(f"Processes: {processes / arguments.comparisons:.0f} a comparison")
+    print(f"Processes: {processes / arguments.comparisons:.0f} a comparison, in {budget:g} s")
     print(
         f"False alarms: {alarms} of {arguments.comparisons}, target at most {allowed}: "
         f"{'met' if alarms <= allowed else 'missed'}"

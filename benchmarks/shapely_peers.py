@@ -4,10 +4,12 @@
 
 All three get warm environments and the same work: the report's loop, on 2.0.7 and on 2.1.0. The
 peers are installed from the package index into a temporary folder. reprobot's time is that of its
-whole command with `--no-explain`, since the peers look for no cause either.
+whole command with `--no-explain`, since the peers look for no cause either; the time with the
+explanation is printed too. Its own modules are byte-compiled first, as an install leaves them.
 """
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -22,7 +24,8 @@ from uv import find_uv_bin
 
 from reproducers.result import SCRIPT_TIME, Result
 
-CASE = Path(__file__).parents[1] / "tests/reproducers/reading/cases"
+ROOT = Path(__file__).parents[1]
+CASE = ROOT / "tests/reproducers/reading/cases"
 REPORT = CASE / "shapely-polygon-half-indented-script.md"
 VERSIONS = ("2.0.7", "2.1.0")
 LOOP = "for _ in range(5000): shapely.Polygon(((2., 2.), (5., 2.), (4., 6.), (2., 2.)))"
@@ -133,6 +136,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time the shapely case beside pyperf and asv.")
     parser.add_argument("--repeats", type=int, default=5, help="runs of reprobot")
     repeats = parser.parse_args().repeats
+    for package in ("bot", "reproducers", "runners"):
+        compileall.compile_dir(ROOT / package, quiet=1)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         pythons = pythons_like(reprobot("--no-explain")[1], folder)
@@ -142,6 +147,7 @@ def main() -> None:
             bare = bare_runs(result, pythons, folder)
             runs.append((seconds, seconds - OVERHEAD_FACTOR * bare))
             print(f"reprobot: {seconds:.2f} s; its {result.processes} runs, bare: {bare:.2f} s")
+        reprobot()  # Explaining has environments and tools of its own to warm.
         print(f"reprobot, also explaining the change: {reprobot()[0]:.2f} s", flush=True)
         peers = {"pyperf": pyperf(pythons, folder), "asv": asv(pythons, folder)}
     for peer, run in peers.items():
