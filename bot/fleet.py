@@ -21,6 +21,7 @@ from bot.store import dispatches, runs
 from bot.store.database import Database
 from bot.store.dispatches import Dispatch
 from bot.store.runs import Run
+from reproducers.rendering import cpu_offer
 
 log = logging.getLogger(__name__)
 
@@ -138,7 +139,10 @@ class Fleet:
             self._change(dispatch, due_at=None)
         elif run.state == "queued" and not claimed and age > self._settings.fleet_start_seconds:
             self._cancel(alive)
-            self._fail(dispatch, _never_started(run, alive, self._settings.fleet_start_seconds))
+            with self._database.read() as connection:
+                offer = cpu_offer(runs.plan_of(connection, run.id))
+            problem = _never_started(run, alive, self._settings.fleet_start_seconds)
+            self._fail(dispatch, f"{problem} {offer}".strip())
         elif run.state == "queued" and dispatch.state == "unsure" and not jobs and not unseen:
             self._change(dispatch, state="new", dispatched_at=None, due_at=time.time())
         else:

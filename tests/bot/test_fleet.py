@@ -35,8 +35,8 @@ class Scene:
         self.fleet = Fleet(self.database, self.hub.client(), self.settings)
 
     def queue(self, runs_on=LABELS):
-        reproducer = Reproducer(script="report text")
-        plan = Plan(project=Project(package="p"), reproducer=reproducer)
+        reproducer = Reproducer(script="report = text")
+        plan = Plan(project=Project(package="p"), reproducer=reproducer, device="gpu")
         with self.database.write() as connection:
             return queue.add(connection, 1, plan, "maintainer", runs.Sequel(), runs_on)
 
@@ -138,7 +138,9 @@ def test_a_job_that_shows_only_after_the_cancellation_is_cancelled_too(scene):
 @one_database
 def test_a_job_that_never_starts_is_cancelled_and_explained(scene):
     scene.configure(fleet_start_seconds=0.5)
-    assert "`reprobot-gpu`" in scene.failure(scene.queue())
+    comment = scene.failure(scene.queue())
+    assert "`reprobot-gpu`" in comment
+    assert "`/reproduce --device cpu`" in comment
     assert scene.jobs[0].conclusion == "cancelled"
 
 
