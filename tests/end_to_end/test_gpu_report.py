@@ -4,6 +4,7 @@ from tests.support.fake_github import FakeGitHub
 from tests.support.index import LocalIndex
 from tests.support.nvml import FakeNvml
 from tests.support.service import Service
+from tests.support.slowpoke import reprobot, runner_variables
 
 ENGINE = """
 import time
@@ -56,3 +57,18 @@ def test_a_gpu_report_waits_for_a_gpu_unless_it_is_moved_to_the_cpu(tmp_path):
         service.start_runner(name="gpu", **FakeNvml(tmp_path).env, **variables)
         hub.comment(issue, "/reproduce 1.9.0 1.9.1 --gpus 1")
         assert "cannot run on the NVIDIA A100" in service.final_comment(issue, 3)
+
+
+def test_a_gpu_result_names_its_card_its_flavours_and_throttling(tmp_path):
+    source = "import time\nclass cuda: pass\ndef work(device): time.sleep({})"
+    (tmp_path / "script.py").write_text("import torch\ntorch.work('cuda')")
+    nvml = FakeNvml(tmp_path)
+    nvml.set(0, throttle=0x40)
+    with LocalIndex() as index:
+        index.add("torch", "2.4.0", source.format(0.04))
+        index.add("torch", "2.5.0", source.format(0.6))
+        command = ["run", "script.py", "2.4.0", "2.5.0", "--package", "torch", "--budget", "10"]
+        done = reprobot(*command, cwd=tmp_path, **runner_variables(index, tmp_path), **nvml.env)
+    assert done.returncode == 0, done.stderr
+    for words in ("on NVIDIA A100", "GPU was throttled", "cu121 for 2.4.0; cu124 for 2.5.0"):
+        assert words in done.stdout
