@@ -9,10 +9,15 @@ from reproducers.protocol import Assignment, Claim, Delivery, Directive, Heartbe
 from reproducers.values import UserError, Value
 
 _TIMEOUT = 15.0
+_BOTS_KINDS = ("application/json", "application/octet-stream")
 
 
 class BotUnreachable(Exception):
     """The bot gave no usable answer. Trying again may help."""
+
+
+class _NotTheBot(BotUnreachable):
+    """Something else answered, such as a proxy while the bot is down."""
 
 
 class LeaseLost(Exception):
@@ -29,6 +34,7 @@ class BotApi:
     def __init__(self, url: str, token: str) -> None:
         self.url = url.rstrip("/")
         self._token = token
+        self._has_answered = False
 
     def claim(self, claim: Claim) -> Assignment | None:
         try:
@@ -36,7 +42,9 @@ class BotApi:
             if response.status_code == 204:
                 return None
             return Assignment.model_validate_json(response.content)
-        except (LeaseLost, Rejected, ValidationError) as error:
+        except (_NotTheBot, LeaseLost, Rejected, ValidationError) as error:
+            if isinstance(error, _NotTheBot) and self._has_answered:
+                raise
             raise UserError(
                 f"{self.url} does not answer a claim as this runner expects. Check that "
                 f"`REPROBOT_URL` is the bot's address, and upgrade the older of the two. ({error})"
@@ -75,6 +83,12 @@ class BotApi:
         except requests.RequestException as error:
             raise BotUnreachable(type(error).__name__) from None
         status = response.status_code
+        if status >= 500 or status in (408, 429):
+            raise BotUnreachable(f"HTTP {status}")
+        kind_sent = response.headers.get("Content-Type", "").partition(";")[0]
+        if status not in (204, 413) and kind_sent not in _BOTS_KINDS:
+            raise _NotTheBot(f"HTTP {status}, and not from the bot")
+        self._has_answered = True
         if status < 300:
             return response
         if status == 401:
@@ -82,8 +96,6 @@ class BotApi:
                 f"{self.url} refuses this runner's token. Set `REPROBOT_RUNNER_TOKEN` to one made "
                 "by `reprobot tokens add` on the server."
             )
-        if status >= 500 or status in (408, 429):
-            raise BotUnreachable(f"HTTP {status}")
         kind = LeaseLost if status in (403, 404, 409) else Rejected
         raise kind(f"HTTP {status}: {response.text[:300].strip()}")
 

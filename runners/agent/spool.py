@@ -24,15 +24,24 @@ class Spool:
 
     def __init__(self, cache: Path, url: str, token: str) -> None:
         self._folder = cache / "results" / _digest(f"{url} {token}")
+        self._unwritten: list[_Parcel] = []
 
     def keep(self, run: str, delivery: Delivery) -> None:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        parcel = _Parcel(run=run, delivery=delivery)
         draft = self._folder / f"{_digest(delivery.lease)}.draft"
-        draft.write_text(_Parcel(run=run, delivery=delivery).model_dump_json(), encoding="utf-8")
-        draft.replace(draft.with_suffix(".json"))
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft.write_text(parcel.model_dump_json(), encoding="utf-8")
+            draft.replace(draft.with_suffix(".json"))
+        except OSError as error:
+            log.warning("run %s's result is kept in memory alone: %s", run, error)
+            self._unwritten.append(parcel)
 
     def flush(self, api: BotApi) -> None:
         """Deliver all that is kept. While the bot is down, this raises and keeps the rest."""
+        while self._unwritten:
+            deliver(api, self._unwritten[0].run, self._unwritten[0].delivery)
+            del self._unwritten[0]
         for path in sorted(self._folder.glob("*.json")):
             try:
                 parcel = _Parcel.model_validate_json(path.read_bytes())

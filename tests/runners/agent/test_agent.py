@@ -42,6 +42,20 @@ def test_once_takes_one_run_and_exits(service, issue, start):
     assert runner.wait(60) == 0
 
 
+def test_a_job_for_one_run_takes_no_other(service, issue, start):
+    service.hub.comment(issue, COMMAND + ENDLESS)
+    service.hub.comment(issue, COMMAND + " --reset")
+
+    def both():
+        rows = service.cli("runs", "list").stdout.splitlines()[1:]
+        return rows if len(rows) == 2 else None
+
+    newest = service.wait_for(both)[0].split()[0]
+    assert start("--run", newest).wait(120) == 0
+    assert service.log("runner").count("is claimed") == 1
+    assert service.final_comment(issue).startswith("**Reproduced")
+
+
 def test_a_wrong_token_ends_the_runner_with_the_remedy(service, start):
     assert start(REPROBOT_RUNNER_TOKEN="wrong").wait(120) == 2
     assert "reprobot tokens add" in service.log("runner")
