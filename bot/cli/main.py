@@ -1,6 +1,8 @@
 """The `reprobot` command."""
 
+import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,6 +21,7 @@ from bot.cli import (
     tokens,
     worker,
 )
+from bot.cli.listing import printable
 
 app = typer.Typer(
     add_completion=False,
@@ -59,6 +62,9 @@ def _root(
 
 
 def main() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed by the caller, as some schedulers do.
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     try:
         app(prog_name="reprobot")
     except Exception as error:
@@ -67,6 +73,5 @@ def main() -> None:
 
         if not isinstance(error, UserError):
             raise
-        message = "".join(c for c in str(error) if c.isprintable() or c == "\n")
-        print(f"reprobot: {message}", file=sys.stderr)
+        print(f"reprobot: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)

@@ -38,6 +38,8 @@ def order_from_report(
     project = with_repository(project, repo)
     planned = options
     if options.script and not is_url(options.script) and Path(options.script).is_file():
+        if options.script.lower().endswith(".ipynb"):
+            raise UserError("`--script` takes a local `.py` file. Give a notebook as the SOURCE.")
         reproducer = with_script(reproducer, read_text(options.script), project.package)
         planned = options.model_copy(update={"script": None})
     fetched = fetch(links_to_fetch(reproducer, planned), loaded.repository)

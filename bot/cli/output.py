@@ -1,5 +1,6 @@
 """Results and comments, on standard output."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -18,16 +19,19 @@ Html = Annotated[
 
 
 def present(result: "Result", *, source: str, as_json: bool, html: Path | None) -> None:
-    if as_json:
-        write(result.model_dump_json(indent=2))
-    else:
-        from reproducers.rendering import render_result
+    """Print the result, and write its page. A fault in one does not cost the other."""
+    try:
+        if as_json:
+            write(result.model_dump_json(indent=2))
+        else:
+            from reproducers.rendering import render_result
 
-        show(lambda terminal: render_result(result, source=source, terminal=terminal))
-    if html:
-        from bot.web.pages import standalone
+            show(lambda terminal: render_result(result, source=source, terminal=terminal))
+    finally:
+        if html:
+            from bot.web.pages import standalone
 
-        html.write_text(standalone(result), encoding="utf-8")
+            html.write_text(standalone(result), encoding="utf-8")
 
 
 def check_writable(path: Path | None) -> None:
@@ -49,10 +53,22 @@ def show(render: Callable[[bool], str]) -> None:
     from rich.console import Console
     from rich.markdown import Markdown
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal's encoding is UTF-8.
     Console().print(Markdown(render(True), hyperlinks=False))
 
 
 def write(text: str) -> None:
     """In UTF-8, whatever the locale."""
-    sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Or Python would try the rest again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # As from `head`, which has what it wants.
+            from reproducers.values import UserError
+
+            raise UserError(
+                f"Cannot write to standard output: {error.strerror}. Send it elsewhere."
+            ) from None

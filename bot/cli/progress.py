@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from bot.cli.listing import printable
 from reproducers.protocol import Progress
 
 _SECONDS_BETWEEN_LINES = 5.0
@@ -74,7 +75,7 @@ def _lines() -> Callable[[Progress, bool], None]:
 
 
 def _describe(progress: Progress) -> str:
-    text = "".join(filter(str.isprintable, progress.message)) or progress.stage.capitalize()
+    text = printable(progress.message).replace("\n", " ") or progress.stage.capitalize()
     if progress.seconds_left is None:
         return text
     return f"{text} (at most {progress.seconds_left:.0f} s left)"

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.output import AsJson, show
+from bot.cli.output import AsJson, show, write
 
 _SOURCE = "A report (a file, - or an issue's URL), a .py file or a notebook."
 Package = Annotated[
@@ -26,9 +26,12 @@ def read(
     loaded = load(source, package)
     name = loaded.project.package if loaded.project else None
     if as_json:
-        print(json.dumps({"package": name} | loaded.reproducer.model_dump(mode="json"), indent=2))
+        write(json.dumps({"package": name} | loaded.reproducer.model_dump(mode="json"), indent=2))
         return
 
     from reproducers.rendering import render_plan
 
-    show(lambda terminal: render_plan(loaded.reproducer, terminal=terminal))
+    reproducer = loaded.reproducer
+    if not (reproducer.script or reproducer.links or reproducer.problem):
+        reproducer = reproducer.model_copy(update={"problem": "The report has no script to run."})
+    show(lambda terminal: render_plan(reproducer, terminal=terminal))

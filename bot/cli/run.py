@@ -2,13 +2,19 @@
 
 import gc
 import os
-from typing import Annotated, Any
+import signal
+import sys
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
 from bot.cli.output import AsJson, Html, check_writable, present
 from bot.cli.read import Package
+
+if TYPE_CHECKING:
+    from reproducers.result import Result
 
 _SOURCE = (
     "\n\nSOURCE is a report (a file, - or an issue's URL), a .py file, a notebook, or a stored "
@@ -21,6 +27,22 @@ class _WithCommentOptions(TyperCommand):
     """Leaves the options that comments also take to their grammar, and lists them in the help."""
 
     ignore_unknown_options = True
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Put those options past a `--`, or `--args "-batch 8"` would be taken for `-h`."""
+        from reproducers.flags import FLAGS
+
+        own: list[str] = []
+        shared: list[str] = []
+        rest = iter(args)
+        for word in rest:
+            if word == "--":
+                shared += rest
+            elif word in FLAGS:
+                shared += [word, *islice(rest, FLAGS[word].arity)]
+            else:
+                own.append(word)
+        return super().parse_args(ctx, [*own, "--", *shared] if shared else own)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return ["SOURCE", "[GOOD BAD]" if self.name == "bisect" else "[VERSION]...", "[OPTIONS]"]
@@ -56,10 +78,16 @@ def _run(
     post: Annotated[
         bool, typer.Option("--post", help="Also comment on the issue, with GITHUB_TOKEN.")
     ] = False,
+    trust: Annotated[
+        bool,
+        typer.Option("--trust", help="Use a stored result's own repository, nightlies and recipe."),
+    ] = False,
     as_json: AsJson = False,
     html: Html = None,
 ) -> None:
     _start_lightly()
+    from packaging.utils import canonicalize_name
+
     from bot.cli.orders import order_from_report
     from bot.cli.owner import runner_settings
     from bot.cli.progress import watching
@@ -79,7 +107,11 @@ def _run(
         _check_can_post(source)
 
     if is_stored_result(source):
-        order = order_from_result(source, versions, options, bisecting=bisecting, repo=repo)
+        order = order_from_result(
+            source, versions, options, bisecting=bisecting, repo=repo, trust=trust
+        )
+        if package and canonicalize_name(package) != canonicalize_name(order.plan.project.package):
+            raise UserError("A stored run keeps its package. Leave `--package` out.")
     else:
         order = order_from_report(
             source, versions, options, bisecting=bisecting, package=package, repo=repo
@@ -91,17 +123,16 @@ def _run(
     )
     if no_sandbox:
         typer.echo("No sandbox: the script and its packages run with all your rights.", err=True)
+    # As Ctrl-C does, so that a sample's processes and folders do not outlast the command.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     with watching() as watcher:
         result = execute(order.plan, order.files, settings, watcher, sandboxed=not no_sandbox)
 
-    present(result, source=source, as_json=as_json, html=html)
-    if post:
-        from bot.github.issues import post_comment
-        from reproducers.rendering import render_result
-
-        token, api_url = os.environ["GITHUB_TOKEN"], os.environ.get("GITHUB_API_URL")
-        url = post_comment(source, render_result(result, source=source), token, api_url)
-        typer.echo(f"Posted: {url}", err=True)
+    try:
+        present(result, source=source, as_json=as_json, html=html)
+    finally:
+        if post:
+            _post(result, source)
     if result.verdict == "failed" and not any(subject.metrics for subject in result.subjects):
         raise typer.Exit(1)
 
@@ -110,6 +141,15 @@ def _start_lightly() -> None:
     """A short run takes as long to start as to sample, so spare it what it has no use for."""
     gc.set_threshold(200_000)  # Imports make many objects, and almost no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # For SciPy here; samples never inherit it.
+
+
+def _post(result: "Result", source: str) -> None:
+    from bot.github.issues import post_comment
+    from reproducers.rendering import render_result
+
+    token, api_url = os.environ["GITHUB_TOKEN"], os.environ.get("GITHUB_API_URL")
+    url = post_comment(source, render_result(result, source=source), token, api_url)
+    typer.echo(f"Posted: {url}", err=True)
 
 
 def _check_can_post(source: str) -> None:

@@ -1,12 +1,15 @@
 """A stored result, from a file or a run's page: to render again, or to repeat."""
 
 import hashlib
-from urllib.parse import urlsplit
+import sys
+from typing import Any
+from urllib.parse import urljoin, urlsplit
 
 from pydantic import ValidationError
 
 from bot.cli.orders import Order, by_hash, fetch, with_repository
 from bot.cli.source import MAX_FILE_BYTES, is_url, read_text
+from bot.cli.vetting import check_grammar, confined, hosted_name
 from reproducers.commands import check_versions
 from reproducers.options import Options
 from reproducers.plan import Pin, Plan
@@ -16,7 +19,11 @@ from reproducers.values import UserError
 
 
 def is_stored_result(source: str) -> bool:
-    return (urlsplit(source).path if is_url(source) else source).lower().endswith(".json")
+    return (_address(source) if is_url(source) else source).lower().endswith(".json")
+
+
+def _address(url: str) -> str:
+    return url.partition("#")[0].partition("?")[0]
 
 
 def load_result(source: str) -> Result:
@@ -37,22 +44,38 @@ def load_result(source: str) -> Result:
 
 
 def order_from_result(
-    source: str, versions: tuple[str, ...], options: Options, *, bisecting: bool, repo: str | None
+    source: str,
+    versions: tuple[str, ...],
+    options: Options,
+    *,
+    bisecting: bool,
+    repo: str | None,
+    trust: bool,
 ) -> Order:
     """The same script, files and environments. What is typed now outranks what was stored."""
     result = load_result(source)
     if result.plan is None:
         raise UserError(f"`{source}` holds no plan to repeat. Run the report itself.")
-    if options.script or options.device or options.flavour or options.reset:
+    if options.script or options.device or options.gpus or options.flavour or options.reset:
         raise UserError(
             "A stored run keeps its script, device and flavour. To change them, run the report."
         )
-    plan = result.plan
+    commits = {subject.version: subject.commit for subject in result.subjects if subject.commit}
+    plan = result.plan.model_copy(update={"heads": result.plan.heads | commits})
+    try:
+        check_grammar(plan)
+    except UserError as error:
+        raise UserError(
+            f"`{source}` holds a plan that no run can have had. {error} Run the report itself."
+        ) from None
+    named = plan.project.model_copy(update={"repository": None}) if repo else plan.project
+    project, notes = (named, []) if trust else confined(named)
     reproducer = plan.reproducer.model_copy(
         update={
             "env": plan.reproducer.env | options.env,
             "tries": options.tries or plan.reproducer.tries,
             "args": plan.reproducer.args if options.args is None else options.args,
+            "notes": tuple(dict.fromkeys((*plan.reproducer.notes, *notes))),
         }
     )
     # The network is granted by whoever runs this, and never by the document.
@@ -64,13 +87,15 @@ def order_from_result(
         update={
             "reproducer": reproducer,
             "kind": "bisect" if bisecting else plan.kind,
-            "project": with_repository(plan.project, repo),
+            "project": with_repository(project, repo),
             "versions": check_versions(versions, bisecting=bisecting or plan.kind == "bisect"),
             "options": Options(**stored | steering),
-            "heads": plan.heads | {s.version: s.commit for s in result.subjects if s.commit},
+            "approved": True,
             "pins": {} if options.python or options.requirements else _pins(result),
         }
     )
+    for note in notes:
+        print(note, file=sys.stderr)
     return Order(repeated, _files(source, plan))
 
 
@@ -84,12 +109,19 @@ def _pins(result: Result) -> dict[str, Pin]:
 
 def _files(source: str, plan: Plan) -> dict[str, bytes]:
     wanted = plan.reproducer.files
+    if not wanted:
+        return {}
+
+    from bot.github.links.limits import Limits
+
+    if len(wanted) > Limits.files or sum(file.size for file in wanted) > Limits.total:
+        raise UserError(f"`{source}` lists more files than a run may have. Run the report itself.")
     if is_url(source):
-        page = source.partition("?")[0].removesuffix(".json")
+        page = _address(source).removesuffix(".json")
         contents = (_download(f"{page}/files/{file.sha256}", file.size) for file in wanted)
         files = {hashlib.sha256(content).hexdigest(): content for content in contents}
     else:
-        files = by_hash(fetch(plan.reproducer.links if wanted else ()))
+        files = by_hash(fetch(plan.reproducer.links, hosted_name(plan.project)))
     if changed := [file.path for file in wanted if file.sha256 not in files]:
         raise UserError(
             f"`{changed[0]}` is no longer what that run had, so this would not be the same run. "
@@ -101,16 +133,23 @@ def _files(source: str, plan: Plan) -> dict[str, bytes]:
 def _download(url: str, limit: int) -> bytes:
     import requests
 
+    def stay_on_host(response: requests.Response, **_: Any) -> None:
+        target = urlsplit(urljoin(response.url, response.headers.get("Location", "")))
+        if response.is_redirect and target.hostname != urlsplit(url).hostname:
+            raise UserError(f"{url} leads to another host. If you trust it, give that address.")
+
     content = bytearray()
     try:
-        with requests.get(url, stream=True, timeout=30) as response:
+        hooks = {"response": stay_on_host}
+        with requests.get(url, stream=True, timeout=30, hooks=hooks) as response:
             response.raise_for_status()
             for chunk in response.iter_content(1 << 16):
                 content += chunk
                 if len(content) > limit:
                     raise UserError(f"{url} is larger than it should be. Check the address.")
-    except requests.RequestException as error:
-        why = type(error).__name__ if error.response is None else error.response.status_code
+    except (requests.RequestException, ValueError) as error:
+        answer = getattr(error, "response", None)
+        why = type(error).__name__ if answer is None else answer.status_code
         raise UserError(
             f"Cannot download {url} ({why}). Check the address. A private repository's run has no "
             "page: save it with `reprobot runs show ID --json`."

@@ -125,6 +125,8 @@ def test_exit_1_when_nothing_could_be_measured(cli):
         (("run", "--network"), "Name a SOURCE"),
         (("bisect", "report.md", "1.0"), "two versions"),
         (("render", "report.md"), "not a stored result"),
+        (("run", "http://[address.json"), "Cannot download"),
+        (("run", "absent.md", "--args", "-batch 8 --json"), "Cannot read `absent.md`"),
         (("runner",), "REPROBOT_URL"),
     ],
 )
@@ -132,6 +134,35 @@ def test_exit_2_for_a_wrong_call(cli, arguments, remedy):
     ran = cli(*arguments)
     assert (ran.returncode, ran.stdout) == (2, "")
     assert remedy in ran.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("read report.md | true", 0),
+        ("read report.md --json >&-", 0),
+        ("read - <&-", 0),
+        ("read report.md >/dev/full", 2),
+    ],
+)
+def test_odd_streams_give_no_traceback(cli, tmp_path, line, status):
+    command = ["bash", "-o", "pipefail", "-c", f'"$0" -m bot {line}', sys.executable]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (ran.returncode, "Error" in ran.stderr) == (status, False)
+
+
+def test_a_local_script_replaces_the_reports_and_gets_its_arguments(cli, tmp_path):
+    (tmp_path / "own.py").write_text(SCRIPT + "import sys\nprint(sys.argv[1:])\n")
+    ran = cli(
+        "run", "report.md", "1.0", "--args", "-batch", "2.0", "--script", "own.py", "--json", *QUICK
+    )
+    assert "['-batch']" in json.loads(ran.stdout)["subjects"][0]["output"]
+    (tmp_path / "own.ipynb").write_text("{}")
+    assert "as the SOURCE" in cli("run", "report.md", "--script", "own.ipynb").stderr
+
+
+def test_read_says_when_there_is_no_script(cli):
+    assert "no script" in cli("read", "-", stdin="It is slow.").stdout
 
 
 def test_a_wrong_setting_is_named(cli):
