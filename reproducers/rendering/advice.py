@@ -1,9 +1,8 @@
-"""The commands that a comment offers: what to do next, and how to repeat the run."""
+"""The command that a comment offers as the next step."""
 
 import math
 import re
 
-from reproducers.flags import option_words
 from reproducers.rendering.answer import deciding_change, deciding_subject
 from reproducers.rendering.figures import Change
 from reproducers.rendering.quoting import shell, ticked
@@ -11,7 +10,6 @@ from reproducers.rendering.subjects import baseline_for, change_in, main_metric
 from reproducers.result import Result, Subject
 
 _VERSION = re.compile(r"\w[\w.+:/-]{0,79}", re.ASCII)
-_LONGEST_COMMAND = 4000
 
 
 def next_step(result: Result, source: str | None = None) -> str:
@@ -34,23 +32,7 @@ def next_step(result: Result, source: str | None = None) -> str:
     return ""
 
 
-def repeat_command(result: Result, source: str) -> str | None:
-    """One shell line that repeats the run. A stored result needs no more than its address."""
-    plan = result.plan
-    if plan is None or is_stored(source):
-        words = ["run", _operand(source)]
-    else:
-        words = ["bisect" if plan.kind == "bisect" else "run", _operand(source)]
-        words += [*plan.versions, "--package", plan.project.package, *option_words(plan.options)]
-    line = shell(["reprobot", *words])
-    return line if len(line) <= _LONGEST_COMMAND else None
-
-
-def is_stored(source: str) -> bool:
-    return source.endswith(".json")
-
-
-def _operand(source: str) -> str:
+def operand(source: str) -> str:
     return f"./{source}" if source.startswith("-") and source != "-" else source
 
 
@@ -63,7 +45,7 @@ def _command(
         line = ("/bisect " if verb == "bisect" else "/reproduce ") + shell([*versions, *extra])
     else:
         package = ["--package", result.plan.project.package] if result.plan else []
-        line = shell(["reprobot", verb, _operand(source), *versions, *package, *extra])
+        line = shell(["reprobot", verb, operand(source), *versions, *package, *extra])
     return ticked(line, 400) if len(line) < 400 and "`" not in line else ""
 
 

@@ -8,6 +8,7 @@ from reproducers.rendering.charts import bisection_chart, versions_chart
 from reproducers.rendering.figures import count
 from reproducers.rendering.fitting import ROOMS, Room, blocks, fit
 from reproducers.rendering.quoting import BREAK, details, link, one_line, prose, ticked
+from reproducers.rendering.repeating import repeat_section
 from reproducers.rendering.subjects import (
     around_package,
     hardware_words,
@@ -157,7 +158,7 @@ def _folded(result: Result, room: Room, source: str | None) -> list[tuple[str, s
         return []
     script = ("The script as run, and what was assumed", sections.script_section(result, room))
     output = ("Output", sections.output_section(result, room))
-    repeat = ("Run this yourself", sections.repeat_section(result, source))
+    repeat = ("Run this yourself", repeat_section(result, source, room))
     bisection = result.bisection
     if not has_figures(result) and not bisection:
         return [script, output, repeat]

@@ -1,6 +1,5 @@
 """The detail that a comment folds away."""
 
-from reproducers.rendering.advice import is_stored, repeat_command
 from reproducers.rendering.figures import count, duration, quantity
 from reproducers.rendering.fitting import Room, blocks, left_out
 from reproducers.rendering.quoting import as_shown, code, fence, prose, shell, table
@@ -153,15 +152,3 @@ def _explanation(explanation: Explanation, room: Room) -> str:
             left_out(len(explanation.differences), len(differences), "differences"),
         ]
     )
-
-
-def repeat_section(result: Result, source: str | None) -> str:
-    command = repeat_command(result, source) if source else None
-    if source is None or command is None:
-        return ""
-    what = (
-        "the same script, files and pinned environments"
-        if is_stored(source)
-        else "the report as it stands then, in environments resolved afresh"
-    )
-    return blocks([f"With reprobot installed, this runs {what}:", fence(command, "sh")])

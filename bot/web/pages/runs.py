@@ -7,12 +7,12 @@ from pathlib import PurePosixPath
 from flask import Blueprint, Response, abort, request, send_file
 from sqlalchemy import Connection
 
-from bot.store import files, queue, runners, runs
+from bot.store import files, issues, queue, runners, runs
 from bot.web.context import database, settings
 from bot.web.pages.spreadsheet import as_csv
 from bot.web.pages.templating import render
 from bot.web.pages.views import ResultView
-from reproducers.rendering.advice import repeat_command
+from reproducers.rendering.repeating import repeat_command
 from reproducers.rendering.replies import STAGES, plan_words
 from reproducers.rendering.sections import invocation
 from reproducers.rendering.subjects import metric_names
@@ -46,7 +46,7 @@ def page(run_id: str) -> str:
         invocation=invocation(plan.reproducer),
         log=log,
         view=result and ResultView(result, _chosen_metric(result)),
-        repeat=result and repeat_command(result, address),
+        repeat=repeat_command(address),
     )
 
 
@@ -79,11 +79,13 @@ def file(run_id: str, sha256: str) -> Response:
 
 def _public(connection: Connection, run_id: str) -> runs.Run:
     run = runs.find(connection, run_id)
-    if run is None or run.hidden:
+    # An issue may have been deleted for what it said, or moved to a private repository.
+    if run is None or run.hidden or issues.state_of(connection, run.issue_id) == "gone":
         abort(
             404,
-            "There is no page for this run. Old runs are removed, and a private repository's "
-            "runs have none: use their comment, or `reprobot runs show --html`.",
+            "There is no page for this run. Old runs are removed, as are those of an issue that "
+            "was deleted or transferred. A private repository's runs have none: use their "
+            "comment, or `reprobot runs show --html`.",
         )
     return run
 
