@@ -7,7 +7,7 @@ from bot.web.pages import boards, runs
 from bot.web.pages.templating import render
 from bot.web.pages.views import standalone
 
-__all__ = ["blueprint", "standalone"]
+__all__ = ["blueprint", "explain", "standalone"]
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -33,8 +33,9 @@ def _protect(response: Response) -> Response:
 
 @blueprint.errorhandler(400)
 @blueprint.errorhandler(404)
-def _explain(error: HTTPException) -> tuple[str, int]:
+def explain(error: HTTPException) -> Response:
+    """An error as a page."""
     page = render(
         "missing.html", root=request.script_root, title=error.name, message=error.description
     )
-    return page, error.code or 404
+    return _protect(Response(page, error.code))

@@ -1,8 +1,10 @@
 """A run's plots. Importing this loads matplotlib, so only a page that has plots does."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from markupsafe import Markup
 from matplotlib.axes import Axes
@@ -13,7 +15,7 @@ from bot.web.pages.svg import COLOURS, SERIES, drawing, inline
 from reproducers.rendering.charts import in_order
 from reproducers.rendering.figures import scale_for, typical
 from reproducers.rendering.quoting import one_line
-from reproducers.rendering.subjects import baseline_for, setting_words, version_name
+from reproducers.rendering.subjects import baseline_for, setting_words, subject_at, version_name
 from reproducers.result import Bisection, Metric, Result, Subject
 
 _MOST_ROWS = 60
@@ -36,33 +38,67 @@ class Row:
     remark: str = ""
 
 
+class _Series(NamedTuple):
+    label: str
+    subject: Subject
+    metric: Metric
+    interval: list[float]
+
+
 def metric_plots(result: Result, name: str) -> tuple[Markup, Markup]:
     """Every sample by subject, and in time order. Either is empty if it has nothing to show."""
-    measured = [(s, s.metrics[name]) for s in result.subjects if name in s.metrics][:_MOST_ROWS]
-    values = [abs(value) for _, metric in measured for value in metric.samples if _drawable(value)]
+    series = [
+        _Series(
+            _label(subject), subject, metric, _interval(metric, _baseline(result, subject, name))
+        )
+        for subject in result.subjects
+        if (metric := subject.metrics.get(name))
+    ]
+    return _plots(series, _text(name, 80))
+
+
+def contrast_plots(result: Result, a: str, b: str) -> tuple[Markup, Markup]:
+    """The same, with two metrics side by side within each subject."""
+    series = []
+    for contrast in result.contrasts:
+        subject = subject_at(result, contrast.subject)
+        if subject and (contrast.a, contrast.b) == (a, b) and {a, b} <= subject.metrics.keys():
+            first = subject.metrics[a]
+            second = subject.metrics[b].model_copy(update={"interval": contrast.interval})
+            series += [
+                _Series(f"{_label(subject)}\n{_text(a, 24)}", subject, first, []),
+                _Series(
+                    f"{_label(subject)}\n{_text(b, 24)}", subject, second, _interval(second, first)
+                ),
+            ]
+    return _plots(series, f"{_text(b, 80)} against {_text(a, 80)}")
+
+
+def _plots(series: Sequence[_Series], title: str) -> tuple[Markup, Markup]:
+    series = series[:_MOST_ROWS]
+    values = [abs(value) for each in series for value in each.metric.samples if _drawable(value)]
     if not values:
         return Markup(), Markup()
-    first = measured[0][1]
+    first = series[0].metric
     divisor, unit = scale_for(max(values), first.unit)
     rows = []
-    for index, (subject, metric) in enumerate(measured):
+    for index, (label, subject, metric, interval) in enumerate(series):
         kept = [i for i, value in enumerate(metric.samples[:_MOST_SAMPLES]) if _drawable(value)]
         timed = len(metric.times) == len(metric.samples) and all(map(_drawable, metric.times))
         centre = typical(metric)
         rows.append(
             Row(
-                label=_label(subject),
+                label=label,
                 colour=f"series{index % SERIES}",
                 marker=_MARKERS[index % len(_MARKERS)],
                 samples=tuple(metric.samples[i] / divisor for i in kept),
                 times=tuple(metric.times[i] for i in kept) if timed else (),
                 centre=centre / divisor if centre is not None and _drawable(centre) else None,
-                interval=tuple(end / divisor for end in _interval(result, subject, name, metric)),
+                interval=tuple(end / divisor for end in interval),
                 remark="" if kept else subject.status,
             )
         )
     axis = _text(f"{unit or 'value'}, {first.better} is better", 50)
-    title = _text(name, 80)
     return (
         _by_row(tuple(rows), axis, f"Every sample of {title}, by version", None),
         _by_time(tuple(row for row in rows if row.times), axis, f"{title} in time order"),
@@ -93,7 +129,8 @@ def bisection_plots(bisection: Bisection) -> dict[str, Markup]:
 
 @lru_cache(maxsize=64)
 def _by_row(rows: tuple[Row, ...], axis: str, description: str, mark: float | None) -> Markup:
-    height = max(230, 60 + 42 * len(rows)) if mark is None else 64 + 27 * len(rows)
+    pitch = 26 + 14 * _tallest(rows)
+    height = max(230, 60 + pitch * len(rows)) if mark is None else 64 + 27 * len(rows)
     with drawing(height) as figure:
         axes = figure.add_subplot()
         for y, row in enumerate(rows):
@@ -133,8 +170,10 @@ def _draw_row(axes: Axes, y: int, row: Row) -> None:
 def _by_time(rows: tuple[Row, ...], axis: str, description: str) -> Markup:
     if not rows:
         return Markup()
-    columns = 3 if max(len(row.label) for row in rows) < 14 else 2
-    with drawing(230 + 22 * ((len(rows) - 1) // columns)) as figure:
+    widest = max(len(line) for row in rows for line in row.label.split("\n"))
+    columns = 3 if widest < 12 else 2 if widest < 20 else 1
+    legend = math.ceil(len(rows) / columns) * (7 + 15 * _tallest(rows))
+    with drawing(208 + legend) as figure:
         axes = figure.add_subplot()
         lines = []
         for row in rows:
@@ -153,10 +192,16 @@ def _by_time(rows: tuple[Row, ...], axis: str, description: str) -> Markup:
         return inline(figure, description)
 
 
+def _tallest(rows: Sequence[Row]) -> int:
+    """The lines in the tallest label."""
+    return max(row.label.count("\n") + 1 for row in rows)
+
+
 def _ticks(axis: Axis, suffix: str) -> None:
     if axis.get_scale() == "log":
         low, high = axis.get_view_interval()
-        axis.set_major_locator(LogLocator(subs=(1, 3) if high < 1000 * low else (1,), numticks=7))
+        steps = (1, 2, 5) if high < 100 * low else (1, 3) if high < 1000 * low else (1,)
+        axis.set_major_locator(LogLocator(subs=steps, numticks=7))
     else:
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axis.set_minor_locator(NullLocator())
@@ -164,10 +209,14 @@ def _ticks(axis: Axis, suffix: str) -> None:
     axis.grid(True, linewidth=0.6)
 
 
-def _interval(result: Result, subject: Subject, name: str, metric: Metric) -> list[float]:
-    """The interval on the slowdown, as values: the baseline's median made that much worse."""
+def _baseline(result: Result, subject: Subject, name: str) -> Metric | None:
     baseline = baseline_for(result, subject, name)
-    base = typical(baseline.metrics[name]) if baseline and name in baseline.metrics else None
+    return baseline.metrics.get(name) if baseline else None
+
+
+def _interval(metric: Metric, baseline: Metric | None) -> list[float]:
+    """The interval on the slowdown, as values: the baseline's median made that much worse."""
+    base = typical(baseline) if baseline else None
     if not base or not metric.interval:
         return []
     ratios = [end for end in metric.interval if end]

@@ -36,7 +36,7 @@ def drawing(height: float) -> Iterator[Figure]:
         "svg.fonttype": "none",
         "svg.hashsalt": "reprobot",
         "text.parse_math": False,
-        "font.size": 11.5,
+        "font.size": 12.5,
         "text.color": COLOURS["ink"],
         "axes.labelcolor": COLOURS["soft"],
         "axes.edgecolor": COLOURS["rule"],

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +16,9 @@ from reproducers.result import Contrast, Explanation, Gain, Point, Result, Step,
 
 _MOST_PLOTTED = 8
 _MOST_GAINS = 12
+_MOST_CONTRASTS = 3
+_GIT_URL = re.compile(r"(https://[\w.-]+/[\w.-]+/[\w.-]+?)(?:\.git)?/?", re.ASCII)
+_HASH = re.compile(r"[0-9a-f]{7,40}")
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,8 @@ class ResultView:
         return charts.in_order(self.result.bisection) if self.result.bisection else []
 
     def is_baseline(self, subject: Subject, metric: str) -> bool:
-        return subjects.baseline_for(self.result, subject, metric) is subject
+        others = any(subjects.change_in(other, metric) for other in self.result.subjects)
+        return others and subjects.baseline_for(self.result, subject, metric) is subject
 
     def contrasts(self) -> list[tuple[Contrast, Subject, Change]]:
         return [
@@ -88,6 +93,18 @@ class ResultView:
 
     def step_change(self, step: Step) -> Change | None:
         return bisection.step_change(self.result, step)
+
+    def step_address(self, step: Step) -> str | None:
+        """The commit at fault in its repository, or the range that is left."""
+        plan = self.result.plan
+        home = _GIT_URL.fullmatch((plan and plan.project.repository) or "")
+        if not (home and step.stage == "commit"):
+            return None
+        if not all(map(_HASH.fullmatch, (step.before, step.after))):
+            return None
+        if answer.inside(step):
+            return f"{home[1]}/compare/{step.before}...{step.after}"
+        return f"{home[1]}/commit/{step.after}"
 
     def gains(self, explanation: Explanation, kind: str) -> list[tuple[Gain, float, float]]:
         """Those of one kind, each with the lengths of its two bars in percent."""
@@ -103,6 +120,12 @@ class ResultView:
         from bot.web.pages.plots import metric_plots
 
         return metric_plots(self.result, metric)
+
+    def contrast_plots(self) -> list[tuple[Markup, Markup]]:
+        from bot.web.pages.plots import contrast_plots
+
+        pairs = list(dict.fromkeys((each.a, each.b) for each in self.result.contrasts))
+        return [contrast_plots(self.result, *pair) for pair in pairs[:_MOST_CONTRASTS]]
 
     def search_plots(self) -> dict[str, Markup]:
         from bot.web.pages.plots import bisection_plots

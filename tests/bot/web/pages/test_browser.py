@@ -192,6 +192,21 @@ def test_pages_fit_a_phone_and_follow_the_colour_scheme(site, page):
     assert colour(page, ".plot text", "fill") != light[1]
 
 
+def test_a_phone_shows_settings_and_errors_without_scrolling(site, page):
+    setting = {"MXNET_USE_MKLDNN_RNN": "0"}
+    tried = results.result(
+        "slower",
+        subject("1.6.0", metric(1)),
+        subject("1.7.0.post2", metric(17, 17, "slower")),
+        subject("1.7.0.post2", metric(1, 0.06, "faster"), setting=setting),
+        subject("2.0.0b1", status="failed", error="`AttributeError`: no attribute 'unroll'."),
+    )
+    page.set_viewport_size(PHONE)
+    page.goto(f"/runs/{site.finish(tried)}")
+    table = page.get_by_label("Figures of step")
+    assert table.evaluate("element => element.scrollWidth - element.clientWidth") == 0
+
+
 def test_the_standalone_page_needs_nothing_else(page, tmp_path):
     file = tmp_path / "run.html"
     file.write_text(standalone(results.regression()), encoding="utf-8")

@@ -10,12 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bot import lifecycle
-from bot.store import files
+from bot.store import files, issues, runs
 from bot.web.app import create_app
 from bot.web.pages import standalone
 from bot.web.pages.spreadsheet import as_csv
+from reproducers.plan import Project
 from reproducers.reproducer import File
-from reproducers.result import Result
+from reproducers.result import Contrast, Result
 from tests.support import results
 from tests.support.database import database_url  # noqa: F401
 from tests.support.results import metric, subject
@@ -76,6 +77,15 @@ def test_nothing_private_is_shown_or_listed(site, when_run, now):
     assert ("o/secret" in site.get("/").text) is not now
 
 
+def test_a_deleted_or_transferred_issue_takes_its_pages_along(site):
+    run, _ = with_a_file(site, title="Hush")
+    with site.database.write() as connection:
+        issues.set_state(connection, runs.find(connection, run).issue_id, "gone")
+    for suffix in ("", ".json", ".csv", f"/files/{SHA256}"):
+        assert site.get(f"/runs/{run}{suffix}").status_code == 404
+    assert "Hush" not in site.get("/repos/o/widget").text
+
+
 def test_paging_visits_each_open_issue_once_in_both_directions(site):
     old = subject("1.0", metric(1))
     for number in range(60):
@@ -133,6 +143,37 @@ def test_absurd_figures_and_labels_still_get_a_page(figure):
     )
     rows = [subject("1", metric(1)), subject("\uffff\0語" * 40, odd, setting={"K": "W" * 99})]
     assert "Every sample of step" in standalone(results.result("slower", *rows))
+
+
+def test_a_contrast_has_both_metrics_in_one_plot():
+    only = subject("2.0", metrics={"operator": metric(1), "layer": metric(20)})
+    contrast = Contrast(
+        subject=0, a="operator", b="layer", slowdown=20, interval=(18, 22), verdict="slower"
+    )
+    page = standalone(results.result("slower", only, headline="layer", contrasts=(contrast,)))
+    plot = page.partition("Every sample of layer against operator")[2].partition("</svg>")[0]
+    assert [plot.count(f'class="fill-series{n}"') for n in (0, 1)] == [7, 7]
+    assert ">baseline<" not in page
+
+
+@pytest.mark.parametrize(
+    ("repository", "left", "link"),
+    [
+        ("https://git.example/o/w.git", (), "https://git.example/o/w/commit/9ab00cd1"),
+        (
+            "https://git.example/o/w",
+            ("7aa88bb9",),
+            "https://git.example/o/w/compare/6ee77ff8...9ab00cd1",
+        ),
+        ("https://me:secret@git.example/o/w", (), None),
+        ("/home/me/w", (), None),
+    ],
+)
+def test_a_step_links_to_its_commits(repository, left, link):
+    found = results.bisection(left=left)
+    plan = found.plan.model_copy(update={"project": Project(package="w", repository=repository)})
+    page = standalone(found.model_copy(update={"plan": plan}))
+    assert re.findall(r'<a href="([^#"]*)"', page) == ([link] if link else [])
 
 
 def test_a_result_with_nothing_in_it_gets_a_page():
