@@ -13,11 +13,14 @@ from reproducers.result import Result, Subject
 from reproducers.sample import Sample
 from runners.bench import Bench
 from runners.sampling import sample_rounds
+from runners.watcher import Watcher
 
 if TYPE_CHECKING:
     from runners.environments import Prepared
 
 _MAX_ADDED_MODULES = 5
+_MIXED_FLAVOURS = "No one flavour"
+"""Opens the one note on the environments that must not stay folded away."""
 _IDLE_TIMEOUT = 60.0
 """For a script that, by its text, will measure nothing: a server, as like as not."""
 
@@ -33,17 +36,19 @@ def compare(
     budget: float | None = None,
     metric: str | None = None,
     tries: bool = True,
+    watcher: Watcher | None = None,
 ) -> Result:
     """Measure `targets` against the first of them that works.
 
     With `metric`, the verdict rests on that metric between versions, and sampling stops as soon as
-    it is decided. `tries=False` leaves out the `--try` rows.
+    it is decided. `tries=False` leaves out the `--try` rows. `watcher` replaces the bench's.
     """
+    watcher = watcher or bench.watcher
     plan = bench.plan if metric is None else _resting_on(bench.plan, metric)
     settings: list[Setting] = [{}, *(plan.reproducer.tries if tries else ())]
     added: set[str] = set()
     while True:
-        prepared = _prepare(bench, targets)
+        prepared = _prepare(bench, targets, watcher)
         rows = [
             (target, setting)
             for target in targets
@@ -52,12 +57,13 @@ def compare(
         subjects = [_subject(target, setting, prepared) for target, setting in rows]
         trial = Trial(plan, subjects, narrow=metric is not None)
         try:
-            _sample(bench, trial, subjects, prepared, added, budget or plan.options.budget)
+            _sample(bench, trial, subjects, prepared, added, budget or plan.options.budget, watcher)
         except _ModuleAdded:
             continue
         result = trial.result()
         notes = (*prepared.notes, *_on_ceilings(bench, budget), *result.notes)
-        return result.model_copy(update={"notes": notes})
+        mixed = [note for note in prepared.notes if note.startswith(_MIXED_FLAVOURS)]
+        return result.model_copy(update={"notes": notes, "warnings": (*mixed, *result.warnings)})
 
 
 def _resting_on(plan: Plan, metric: str) -> Plan:
@@ -65,14 +71,14 @@ def _resting_on(plan: Plan, metric: str) -> Plan:
     return plan.model_copy(update={"options": options})
 
 
-def _prepare(bench: Bench, targets: Sequence[Target]) -> "Prepared":
+def _prepare(bench: Bench, targets: Sequence[Target], watcher: Watcher) -> "Prepared":
     available = [target for target in targets if not target.unavailable]
     ready = itertools.count(1)
 
     def report(done: int) -> None:
         total = len(available)
         message = "Preparing the environments"
-        bench.watcher.report(Progress(stage="preparing", message=message, done=done, total=total))
+        watcher.report(Progress(stage="preparing", message=message, done=done, total=total))
 
     report(0)
     return bench.workshop.prepare(available, on_ready=lambda *_: report(next(ready)))
@@ -103,6 +109,7 @@ def _sample(
     prepared: "Prepared",
     added: set[str],
     budget: float | None,
+    watcher: Watcher,
 ) -> None:
     plan = trial.plan
     timeout = _IDLE_TIMEOUT if plan.reproducer.idle and not plan.options.timeout else None
@@ -119,7 +126,7 @@ def _sample(
         return sample
 
     with bench.timing():
-        sample_rounds(trial, take, bench.watcher, budget=budget, ceiling=bench.settings.max_budget)
+        sample_rounds(trial, take, watcher, budget=budget, ceiling=bench.settings.max_budget)
 
 
 def _on_ceilings(bench: Bench, budget: float | None) -> list[str]:
