@@ -109,6 +109,7 @@ PROFILE = Profile(
         *(_gpu_flavour(f"{row[0]}mkl", *row[1:]) for row in _GPU_FLAVOURS[:7]),
     ),
     synchronise=_SYNCHRONISE,
+    queues_on_cpu=True,
     build_flags=_BUILD_FLAGS,
     operators=Operators(_START_PROFILER, _STOP_PROFILER),
     cache_variables=("CUDA_CACHE_PATH",),

@@ -50,6 +50,8 @@ class Profile:
     """Distributions that are released in step with it, and must match each version."""
     synchronise: str | None = None
     """Source that waits for asynchronous work. It runs only if `module` has been imported."""
+    queues_on_cpu: bool = False
+    """Whether it has asynchronous work without a GPU too."""
     build_flags: str | None = None
     """Source that sets `flags`, a dictionary of strings."""
     operators: Operators | None = None

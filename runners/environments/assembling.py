@@ -1,5 +1,7 @@
 """Makes one version's environment on given terms, and proves it."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,6 +16,13 @@ from runners.environments.proof import has_module, import_error
 from runners.environments.resolving import Candidate, Resolver, Terms
 
 _MAX_UNDECLARED = 4
+# Libraries that wheels leave to the system, and the conda-forge package of each.
+_SHARED_LIBRARIES = {
+    "libopenblas.so.0": "libopenblas",
+    "libgomp.so.1": "libgomp",
+    "libquadmath.so.0": "libgcc",
+    "libgfortran.so.5": "libgfortran5",
+}
 
 
 @dataclass(frozen=True)
@@ -44,9 +53,10 @@ class Assembler:
 
     def assemble(self, candidate: Candidate, terms: Terms) -> Fit:
         """Install and import, adding what the package turns out to need without saying so."""
-        libraries, env = self._libraries(candidate)
+        lacking: list[str] = []
         notes = []
         while True:
+            libraries, env = self._libraries(candidate, lacking)
             resolved = self.resolver.resolve(candidate, terms)
             environment = self._installer.install(
                 resolved.interpreter, resolved.pins, links=resolved.links, wheel=resolved.wheel
@@ -57,6 +67,14 @@ class Assembler:
             error = import_error(environment, resolved.distribution, modules, self._installer)
             if error is None:
                 break
+            library = re.search(r"([\w.]+): cannot open shared object", error)
+            if library and library[1] in _SHARED_LIBRARIES and library[1] not in lacking:
+                lacking.append(library[1])
+                notes.append(
+                    f"{candidate.version} leaves `{library[1]}` to the system, so it runs with "
+                    "conda-forge's."
+                )
+                continue
             undeclared = self._undeclared(error, environment)
             if not undeclared or undeclared in terms.also or len(terms.also) >= _MAX_UNDECLARED:
                 raise DoesNotImport(error, environment)
@@ -79,16 +97,22 @@ class Assembler:
         # No guessing here: a module of an older Python would lead to a stranger's package.
         return requirement_for(module) if self._needs.is_vouched_for(name) else None
 
-    def _libraries(self, candidate: Candidate) -> tuple[tuple[Path, ...], dict[str, str]]:
-        """The mounts and variables for the shared libraries that its flavour leaves out."""
+    def _libraries(
+        self, candidate: Candidate, lacking: Sequence[str]
+    ) -> tuple[tuple[Path, ...], dict[str, str]]:
+        """The mounts and variables for the libraries that its flavour leaves out, and `lacking`."""
         name = candidate.release and candidate.release.flavour
         flavour = self._profile.flavour(name) if name else None
-        if flavour is None or not flavour.libraries:
+        specs = [
+            *(flavour.libraries if flavour else ()),
+            *map(_SHARED_LIBRARIES.__getitem__, lacking),
+        ]
+        if not specs:
             return (), {}
         try:
-            prefix = conda.prefix(flavour.libraries, self._installer.cache)
+            prefix = conda.prefix(specs, self._installer.cache)
         except conda.CondaError as error:
-            raise Hopeless(f"The flavour `{flavour.name}` lacks its libraries. {error}") from error
+            raise Hopeless(f"This build lacks its libraries. {error}") from error
         toolkit = next(prefix.glob("targets/*-linux"), prefix)
         env = dict.fromkeys(self._profile.toolkit_variables, str(toolkit))
         return (prefix,), {"LD_LIBRARY_PATH": str(prefix / "lib"), **env}

@@ -166,7 +166,9 @@ class Builder:
 
     def _check(self, outcome: Outcome) -> None:
         if outcome.limit:
-            reached = self._installer.sandbox.limits.describe(outcome.limit, self._timeout)
+            reached = self._installer.sandbox.limits.describe(
+                outcome.limit, self._timeout, build=True
+            )
             raise Unbuildable(f"The build reached {reached}.")
         if not outcome.ok:
             tail = "\n".join(outcome.output.strip().splitlines()[-12:])[-1500:]

@@ -7,9 +7,10 @@ that other environments share. It writes numbered files elsewhere, which are the
 import os
 import stat
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
+from runners.environments.cache import files_under
 from runners.environments.pythons import Interpreter
 from runners.sandbox import Job, Sandbox
 
@@ -52,7 +53,7 @@ def compile_tree(
     tree: Path, root: Path, interpreter: Interpreter, sandbox: Sandbox, poll: Callable[[], None]
 ) -> bool:
     """Compile the sources under `tree`, a part of the cache entry `root`. False if cut short."""
-    sources = list(_sources(tree))
+    sources = [Path(file) for file in files_under(tree, _SKIPPED) if file.name.endswith(".py")]
     if not sources:
         return True
     workers = min(os.cpu_count() or 1, 16, 1 + len(sources) // _FILES_PER_WORKER)
@@ -71,12 +72,6 @@ def compile_tree(
         for number, source in enumerate(sources):
             _place(Path(output, str(number)), source.parent / "__pycache__", source.stem, tag)
     return outcome.ok
-
-
-def _sources(tree: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(tree):
-        folders[:] = [name for name in folders if name not in _SKIPPED]
-        yield from (Path(parent, name) for name in names if name.endswith(".py"))
 
 
 def _place(compiled: Path, folder: Path, stem: str, tag: str) -> None:

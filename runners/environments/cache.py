@@ -6,16 +6,17 @@ built in place, because environments record their own path. Users of an entry sh
 `KEY.hold`, which eviction needs alone. The kernel drops the locks of a process that dies.
 """
 
+import errno
 import fcntl
 import hashlib
 import json
 import os
 import shutil
-import stat
+import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -154,26 +155,35 @@ def write_atomically(path: Path, text: str) -> None:
     Path(file.name).replace(path)
 
 
+def files_under(folder: Path, skipping: Collection[str] = ()) -> Iterator[os.DirEntry[str]]:
+    """All but the folders, to any depth that a path can name, following no link."""
+    waiting = [str(folder)]
+    while waiting:
+        with suppress(OSError), os.scandir(waiting.pop()) as entries:
+            for entry in entries:
+                if not entry.is_dir(follow_symlinks=False):
+                    yield entry
+                elif entry.name not in skipping:
+                    waiting.append(entry.path)
+
+
 def size_of(folder: Path) -> int:
-    """The bytes under `folder`, following no link."""
     total = 0
-    for parent, _, names in os.walk(folder):
-        for name in names:
-            with suppress(OSError):
-                total += os.lstat(f"{parent}/{name}").st_size
+    for file in files_under(folder):
+        with suppress(OSError):
+            total += file.stat(follow_symlinks=False).st_size
     return total
 
 
 def remove(folder: Path) -> None:
-    """Delete `folder`, even where a build took away its own permissions."""
-    shutil.rmtree(folder, ignore_errors=True)
+    """Delete `folder`, even where a build locked its folders or nested them too deep for Python."""
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
     if folder.exists():
-        folder.chmod(stat.S_IRWXU)
-        for parent, children, _ in os.walk(folder):
-            for child in (Path(parent, name) for name in children):
-                if not child.is_symlink():
-                    child.chmod(stat.S_IRWXU)
-        shutil.rmtree(folder)
+        for command in (["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
+            subprocess.run([*command, folder.absolute()], capture_output=True, check=False)
+    if folder.exists():
+        raise OSError(errno.ENOTEMPTY, f"{folder} cannot be deleted")
 
 
 def _evict(folder: Path) -> bool:

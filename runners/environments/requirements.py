@@ -74,6 +74,15 @@ def wheel_requirements(wheel: Path, python: str, extras: Iterable[str]) -> tuple
         wanted |= more
 
 
+def mended(text: str) -> str:
+    """A requirement from an old wheel, less a version that today's rules reject: `>=2011k`."""
+    try:
+        Requirement(text)
+    except InvalidRequirement:
+        text = re.sub(r"^([\w.-]+(?:\[[\w, .-]*\])?) *\(?[<>=!~][^;]*", r"\1", text)
+    return str(index_requirement(text))
+
+
 def _parse(text: str) -> Requirement:
     try:
         return Requirement(text)

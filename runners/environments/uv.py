@@ -4,6 +4,7 @@ uv is given the runner's own interpreter and told which Python to choose wheels 
 starts an environment's. It builds nothing, and sees no variable but the runner's own for networks.
 """
 
+import json
 import os
 import re
 import subprocess
@@ -12,12 +13,16 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date, timedelta
+from email.parser import BytesHeaderParser
 from pathlib import Path
+
+from packaging.version import Version
 
 from runners.environments.cache import Cache
 from runners.environments.environment import Unbuildable
 from runners.environments.index import Index
 from runners.environments.memo import DAY, MINUTE, Unreachable
+from runners.environments.requirements import mended
 
 _PASSED_ON = re.compile(
     r"HOME|NETRC|TMPDIR|SSL_CERT_(FILE|DIR)|SSL_CLIENT_CERT|(HTTPS?|ALL|NO)_PROXY"
@@ -26,6 +31,8 @@ _PASSED_ON = re.compile(
 )
 _HASTY = {"UV_HTTP_RETRIES": "0", "UV_HTTP_TIMEOUT": "3", "UV_HTTP_CONNECT_TIMEOUT": "1"}
 _NETWORK_FAULT = re.compile(r"Failed to fetch|Request failed|error sending request|could not be q")
+_BAD_METADATA = re.compile(r"Metadata for `([\w.-]+)` \(v([\w.!+]+)\) could not be parsed")
+_MAX_MENDED = 4
 
 
 class Unresolvable(Unbuildable):
@@ -66,9 +73,9 @@ class Uv:
         days = [request.until, *(day for day in request.exceptions.values() if day)]
         settled = all(day and day < date.today() - timedelta(days=1) for day in days)
         answer = self._index.memo.recall(
-            ("resolve", asdict(request)),
+            ("resolution", asdict(request)),
             30 * DAY if settled else 10 * MINUTE,
-            lambda hasty: self._compile(request, hasty),
+            lambda hasty: self._compile_mending(request, hasty),
         )
         if isinstance(answer, str):
             raise Unresolvable(answer)
@@ -93,10 +100,38 @@ class Uv:
         if error := self._run(words, python, {}, hasty=False):
             raise Unbuildable(f"Installing failed: {error[:600]}")
 
-    def _compile(self, request: Request, hasty: bool) -> dict[str, str] | str:
+    def _compile_mending(self, request: Request, hasty: bool) -> dict[str, str] | str:
+        """uv rejects old wheels that pip took, unless it is told what they require."""
+        config = ""
+        for _ in range(_MAX_MENDED):
+            answer = self._compile(request, config, hasty)
+            rejected = _BAD_METADATA.findall(answer) if isinstance(answer, str) else []
+            if not rejected:
+                break
+            name, version = max(rejected, key=lambda release: Version(release[1]))
+            config += self._declaration(name, version, request)
+        return answer
+
+    def _declaration(self, name: str, version: str, request: Request) -> str:
+        """What a wheel requires, in the form of uv's configuration."""
+        with tempfile.TemporaryDirectory(prefix="reprobot-") as root:
+            self.unpack([f"{name}=={version}"], request.python, Path(root), request.links)
+            found = Path(root).glob("lib*/*/site-packages/*.dist-info/METADATA")
+            metadata = BytesHeaderParser().parsebytes(b"".join(map(Path.read_bytes, found)))
+        fields = {
+            "name": name,
+            "version": version,
+            "requires-dist": [mended(str(each)) for each in metadata.get_all("Requires-Dist", [])],
+            "provides-extra": list(map(str, metadata.get_all("Provides-Extra", []))),
+        }
+        lines = (f"{key} = {json.dumps(value)}\n" for key, value in fields.items())
+        return "[[dependency-metadata]]\n" + "".join(lines)
+
+    def _compile(self, request: Request, config: str, hasty: bool) -> dict[str, str] | str:
         words = ["pip", "compile", "requirements.in", "--output-file", "pins.txt"]
         words += ["--no-header", "--no-annotate", *_links(request.links)]
         files = {
+            "uv.toml": config,
             "requirements.in": "\n".join(request.requirements),
             # uv keeps the versions that it finds in its output file, where it can.
             "pins.txt": "\n".join(f"{name}=={pin}" for name, pin in request.prefer.items()),
@@ -127,7 +162,8 @@ class Uv:
         env |= {"PATH": os.defpath, "UV_NO_WRAP": "1", **(_HASTY if hasty else {})}
         if self._index.url:
             env["UV_DEFAULT_INDEX"] = self._index.url  # Not an argument: it may hold a password.
-        command = [find_uv_bin(), *words[:2], "--no-config", "--quiet", "--color", "never"]
+        command = [find_uv_bin(), *words[:2], "--quiet", "--color", "never"]
+        command += ["--config-file", "uv.toml"] if files.get("uv.toml") else ["--no-config"]
         command += ["--cache-dir", str(self._cache.downloads("uv")), "--no-python-downloads"]
         command += ["--no-build", "--python", sys.executable, "--python-version", python]
         with tempfile.TemporaryDirectory(prefix="reprobot-") as folder:

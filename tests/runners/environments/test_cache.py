@@ -89,3 +89,16 @@ def test_an_entry_in_use_is_never_evicted(tmp_path):
         use(tmp_path, "b")
         use(tmp_path, "c", limit=1)
     assert kept(tmp_path) == ["a", "c"]
+
+
+def test_folders_nested_deeper_than_pythons_stack_are_measured_and_removed(tmp_path):
+    def nest(folder):
+        for _ in range(1200):
+            (folder := folder / "d").mkdir()
+        fill(folder)
+
+    cache = Cache(tmp_path)
+    cache.entry("environments", "deep", nest)
+    cache.close()
+    use(tmp_path, "later", limit=1.5 * ENTRY)
+    assert kept(tmp_path) == ["later"]

@@ -149,3 +149,10 @@ def test_an_index_without_upload_times_gives_the_newest_dependencies():
         prepared, notes = prepare(index, "1.0")
     assert versions_of("helper", prepared) == ["2"]
     assert "no upload times" in notes
+
+
+def test_a_version_bound_that_is_no_longer_valid_is_dropped(helpers):
+    release(helpers, "1.0", "2023-06-01", "helper (>=2011k)")
+    helpers.add("middle", "1", requires=["helper (>=2011k)"])
+    release(helpers, "2.0", "2023-06-02", "middle")
+    assert versions_of("helper", prepare(helpers, "1.0 2.0")[0]) == ["1", "1"]

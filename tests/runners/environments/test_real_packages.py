@@ -58,3 +58,9 @@ def test_a_source_archive_from_before_pep_517_builds():
 def test_what_conda_forge_lacks_is_a_clear_error():
     with pytest.raises(CondaError, match=r"Could not get `python=0\.1`"):
         provision(["python=0.1"], TEST_CACHE)
+
+
+def test_a_wheel_that_leaves_openblas_to_the_system_runs():
+    environment = prepare(None, "1.8.0 1.9.0", package="mxnet")[0].environments["1.8.0"]
+    source = "import mxnet\na = mxnet.nd.ones((3, 3))\nx = mxnet.nd.dot(a, a).asnumpy().tolist()"
+    assert shown(environment, source, "x") == [[3] * 3] * 3
