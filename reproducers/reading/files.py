@@ -35,6 +35,8 @@ class Fetched:
     url: str
     main: bool = False
     """The link pointed at this very file, not at its folder or archive."""
+    note: str | None = None
+    """What could not be fetched with it."""
 
 
 def with_files(
@@ -47,7 +49,7 @@ def with_files(
     tested = Package.named(package)
     files = {p: f for p, f in sorted(fetched.items()) if "__MACOSX" not in p.split("/")}
     code = split_helpers(reproducer.script or "")[1]
-    notes: list[str] = []
+    notes = [file.note for file in files.values() if file.note]
     if choice or reproducer.script is None:
         path = _chosen(files, choice) if choice else _likeliest(files, reproducer, tested, notes)
         if path is None:

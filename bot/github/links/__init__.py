@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import requests
 
@@ -19,8 +20,12 @@ from reproducers.values import UserError
 _SCRIPTS = (".py", ".ipynb")
 _DEFAULT_LIMITS = Limits()
 
-_Files = tuple[dict[str, bytes], str | None]
-"""Contents by path, and the path that the link itself pointed at."""
+
+class _Files(NamedTuple):
+    contents: dict[str, bytes]
+    main: str | None
+    """The path that the link itself pointed at."""
+    note: str | None = None
 
 
 def fetch_links(
@@ -89,22 +94,27 @@ class _Fetcher:
         name = safe_path(re.sub(r"(\.py|\.ipynb)\.txt$", r"\1", name))
         # The archive stays beside its files, as a script may open it for itself.
         inside = unpack(content, self._limits) if name.lower().endswith(SUFFIXES) else {}
-        return {name: content, **inside}, name
+        return _Files({name: content, **inside}, name)
 
     def _in_repository(self, target: InRepository) -> _Files:
         own = target.site == self._home and target.name.lower() == self._repository
         token = self._token if own else None
         reader = RepositoryReader(target, token, self._downloader, self._limits)
         if target.is_folder:
-            return reader.tree()[1], None
+            return _Files(reader.tree()[1], None)
         name, content = target.parts[-1], reader.file()
         if name.endswith(_SCRIPTS):
             try:
                 path, files = reader.tree()
-            except BadLink:
-                pass  # The script may do without siblings. If not, its own error will name them.
-            else:
-                return files | {path: content}, path
+            except BadLink as error:
+                large = isinstance(error, TooLarge)
+                note = (
+                    f"Fetched `{name}` without the files beside it, which "
+                    f"{'exceed the limits' if large else 'could not be read'}. "
+                    "If it needs some, attach them with it in one archive."
+                )
+                return self._single(name, content)._replace(note=note)
+            return _Files(files | {path: content}, path)
         return self._single(name, content)
 
     def _gist(self, target: Gist) -> _Files:
@@ -113,7 +123,7 @@ class _Fetcher:
         unpacked = unpack(archive, self._limits)
         files = {path.rpartition("/")[2]: content for path, content in unpacked.items()}
         named = (name for name in files if re.fullmatch(_anchor(name), target.anchor))
-        return files, next(iter(files)) if len(files) == 1 else next(named, None)
+        return _Files(files, next(iter(files)) if len(files) == 1 else next(named, None))
 
 
 def _anchor(name: str) -> str:
@@ -122,7 +132,11 @@ def _anchor(name: str) -> str:
 
 
 def _add(
-    fetched: dict[str, Fetched], link: str, files: Mapping[str, bytes], main: str | None
+    fetched: dict[str, Fetched],
+    link: str,
+    files: Mapping[str, bytes],
+    main: str | None,
+    note: str | None,
 ) -> None:
     """Adds one link's files: in a folder of their own, if they would replace another link's."""
     taken = {path: file.content for path, file in fetched.items()}
@@ -132,7 +146,7 @@ def _add(
         prefix = f"link-{number}/"
     for path, content in files.items():
         if path == main or prefix + path not in fetched:
-            fetched[prefix + path] = Fetched(prefix + path, content, link, main=path == main)
+            fetched[prefix + path] = Fetched(prefix + path, content, link, path == main, note)
 
 
 def _check(fetched: Mapping[str, Fetched], limits: Limits) -> None:

@@ -12,7 +12,8 @@ from bot.github.links.archives import unpack
 from bot.github.links.limits import MB, Limits
 from bot.github.links.targets import Gist, InRepository, Plain, target_of
 from bot.github.site import PUBLIC, Site
-from reproducers.reproducer import File
+from reproducers.reading import with_files
+from reproducers.reproducer import File, Reproducer
 from reproducers.values import UserError
 from tests.support.fake_github_files import tarball
 
@@ -113,8 +114,10 @@ def test_a_large_repository_gives_as_much_around_the_script_as_fits(hub):
     link = f"{hub.web_url}/reporter/demo/blob/main/bench/run.py"
     assert set(fetch(hub, link, limits=Limits(files=6))) == set(TREE) - {"lib.py"}
     assert set(fetch(hub, link, limits=Limits(files=4))) == {"bench/run.py", "bench/util.py"}
-    assert set(fetch(hub, link, limits=Limits(files=2))) == {"run.py"}
-    assert set(fetch(hub, link, limits=Limits(repository=10))) == {"run.py"}
+    for limits in (Limits(files=2), Limits(repository=10)):
+        alone = fetch(hub, link, limits=limits)
+        assert set(alone) == {"run.py"}
+        assert "beside it, which exceed the limits" in with_files(Reproducer(), alone, "a").notes[0]
 
 
 def test_folders_whole_repositories_and_single_data_files(hub):
