@@ -182,12 +182,13 @@ class Bench:
         its first word is a program of the host. `collect` names files of the working folder.
         """
         reproducer, profile = self.plan.reproducer, self._profile
+        synchronise = profile.synchronise if self._grant.cards or profile.queues_on_cpu else None
         orders = Orders(
             script=reproducer.script_path,
             args=reproducer.args,
             module=profile.module,
-            synchronise=profile.synchronise,
-            own_waits=own_waits(self._files) if profile.synchronise else {},
+            synchronise=synchronise,
+            own_waits=own_waits(self._files) if synchronise else {},
             caches=profile.cache_variables,
             linger=TICK * 1.5 if self._grant.cards else 0.0,
             before=before,

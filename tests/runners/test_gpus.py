@@ -142,6 +142,13 @@ def test_a_sample_waits_for_a_process_that_came_during_the_run(nvml, tmp_path):
     assert watcher.reports[0].stage == "waiting"
 
 
+@pytest.mark.parametrize("device", ["cpu", "gpu"])
+def test_clocks_are_untouched_where_no_work_can_be_queued(nvml, tmp_path, device):
+    script = "import time; print(type(time.time) is type(time.sleep))"
+    with bench_for(plan_for(script, package="torch", device=device), tmp_path) as bench:
+        assert bench.sample(environment_of()).output == f"{device == 'cpu'}\n"
+
+
 def test_kernel_caches_start_empty_in_every_sample(nvml, tmp_path):
     script = "import os; os.makedirs(c := os.environ['CUPY_CACHE_DIR']); open(c + '/k.cubin', 'x')"
     with bench_for(plan_for(script, package="cupy", device="gpu"), tmp_path) as bench:
