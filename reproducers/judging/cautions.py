@@ -95,7 +95,7 @@ def _on_blind_spots(question: Question, estimate: Estimate, headline: Key) -> It
 def _coarse(question: Question, headline: Key) -> list[str]:
     before, after = headline.before, headline.after
     printed = [n for n in question.shared(before, after) if n in question.tracks[after].printed]
-    if headline.kind == "contrast":
+    if headline.kind == "contrast" or after in question.timeouts:
         return []
     coarse = [n for n in printed if not n.endswith(FIRST) and question.is_coarse(before, after, n)]
     return [name for name in coarse if not question.tracks[after].kinds[name].memory]
@@ -109,6 +109,11 @@ def _on_rounds(question: Question, estimate: Estimate, headline: Key) -> Iterato
         yield (
             f"Only {count(rounds, 'round')} fitted in the budget, which can show "
             "only a large change. Raise `--budget`, or make the script do less."
+        )
+    elif undecided and 2 * estimate.pairs < rounds:
+        yield (
+            f"Only {estimate.pairs} of {rounds} rounds gave `{headline.b}` on both sides. Mend what "
+            "ends the script early, and post it in a code block under `/reproduce`."
         )
     elif undecided:
         more = "`--threshold`" if rounds >= MAX_ROUNDS else "`--budget` or `--threshold`"

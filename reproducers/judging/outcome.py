@@ -11,7 +11,7 @@ from reproducers.machine import Machine
 from reproducers.plan import Plan
 from reproducers.rendering.figures import count
 from reproducers.rendering.subjects import baseline_for, subject_at
-from reproducers.result import Interval, Result, Subject
+from reproducers.result import Contrast, Interval, Result, Subject
 
 Kind = Literal["reproduced", "not-reproduced", "inconclusive", "failed"]
 
@@ -39,7 +39,7 @@ class Outcome:
 
 def outcome_of(result: Result) -> Outcome:
     kind: Kind
-    backwards = _is_backwards(result)
+    backwards = is_backwards(result)
     if result.verdict == ("faster" if backwards else "slower"):
         kind = "reproduced"
     elif result.verdict in ("same", "faster", "slower"):
@@ -108,7 +108,7 @@ def _model(name: str) -> set[str]:
     return {re.sub(r"^[gr]tx|ti$", "", word) for word in numbered} or words - {"nvidia"}
 
 
-def _is_backwards(result: Result) -> bool:
+def is_backwards(result: Result) -> bool:
     """Whether the baseline is the suspect: the version that the report calls slow, or the later."""
     deciding = subject_at(result, result.deciding)
     if result.plan is None or deciding is None or deciding.setting or result.contrasts:
@@ -127,10 +127,29 @@ def _is_backwards(result: Result) -> bool:
 
 
 def _misses_part(subject: Subject, others: list[Subject]) -> bool:
-    """Whether `subject` hung at times, or crashed before a figure that another version gave."""
-    printed = {name for other in others for name, m in other.metrics.items() if m.printed}
+    """Whether `subject` hung at times, or ended without a figure that another version gave."""
+    printed = {
+        name
+        for other in others
+        for name, metric in other.metrics.items()
+        if metric.printed and len(metric.samples) > 1
+    }
     lacks = subject.limit == "time" or not printed <= subject.metrics.keys()
-    return subject.status == "partial" and lacks
+    return subject.status != "timeout" and lacks
+
+
+def _hides_claim(result: Result, plan: Plan) -> bool:
+    """Whether the report's two versions differ as it says, behind a baseline that is a third."""
+    claim = plan.reproducer.claim
+    good, bad = (
+        next((s.metrics for s in result.subjects if stands_for(s, version)), {})
+        for version in (claim.good, claim.bad)
+    )
+    return any(
+        metric.verdict == "faster" and bad[name].verdict != "faster"
+        for name, metric in good.items()
+        if name in bad and (metric.printed or name == result.headline)
+    )
 
 
 def _answers_report(result: Result, kind: Kind) -> bool:
@@ -141,10 +160,18 @@ def _answers_report(result: Result, kind: Kind) -> bool:
         return False
     if kind in ("reproduced", "failed") or result.contrasts:
         return True
-    measured = [subject for subject in result.subjects if subject.judged and subject.metrics]
+    measured = [
+        subject
+        for subject in result.subjects
+        if subject.judged and subject.metrics and not subject.setting
+    ]
     if any(_misses_part(subject, measured) for subject in measured):
         return False
     claim = plan.reproducer.claim
+    if not claim.bad and any(s.judged and not (s.setting or s.metrics) for s in result.subjects):
+        return False
+    if _hides_claim(result, plan):
+        return False
     if plan.versions:
         named = [version for version in (claim.good, claim.bad) if version]
         return all(any(stands_for(subject, version) for subject in measured) for version in named)
@@ -166,7 +193,7 @@ def _still_in_newest(result: Result, backwards: bool) -> bool | None:
         if shown is None or newest is None:
             return None
         found = (shown.slowdown, newest.slowdown, newest.interval, newest.verdict)
-        return _remains(*found)
+        return _has_sunk(result, shown, index) or _remains(*found)
     if result.subjects[index].status == "timeout":
         verdicts = [metric.verdict for metric in result.subjects[index].metrics.values()]
         return True if "slower" in verdicts else None
@@ -180,6 +207,15 @@ def _still_in_newest(result: Result, backwards: bool) -> bool | None:
         between = math.sqrt(decided.slowdown)
         return True if low > between else False if high and high < between else None
     return _remains(decided.slowdown, latest.slowdown, latest.interval, latest.verdict)
+
+
+def _has_sunk(result: Result, shown: Contrast, newest: int) -> bool:
+    """Whether a contrast can have closed only by its fast metric slowing down, which mends nothing."""
+    fast, slow = (result.subjects[newest].metrics.get(name) for name in (shown.a, shown.b))
+    if fast is None or slow is None or fast.verdict != "slower":
+        return False
+    was = result.subjects[shown.subject].metrics[shown.b].slowdown or 1.0
+    return (slow.slowdown or 1.0) > was / math.sqrt(shown.slowdown)
 
 
 def _remains(

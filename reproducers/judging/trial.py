@@ -163,10 +163,10 @@ def _too_few(subjects: Sequence[Subject]) -> str:
     measured = [subject for subject in versions if subject.metrics]
     remedy = "Name other versions, or post a mended script in a code block under `/reproduce`."
     if len(measured) > 1:
-        return f"The versions have no metric in common, so nothing could be compared. {remedy}"
+        return f"Nothing could be compared. The versions have no metric in common. {remedy}"
     if measured:
         only = version_name(measured[0].version)
-        return f"Only `{only}` gave figures, so nothing could be compared. {remedy}"
+        return f"Nothing could be compared. Only `{only}` gave figures. {remedy}"
     if versions and all(subject.status == "unavailable" for subject in versions):
         reason = versions[0].error or ""
         return f"None of the versions could be installed. {reason}".strip()

@@ -3,7 +3,8 @@
 import math
 import re
 
-from reproducers.rendering.answer import deciding_change, deciding_subject
+from reproducers.judging.outcome import is_backwards
+from reproducers.rendering.answer import deciding_change, deciding_contrast, deciding_subject
 from reproducers.rendering.figures import Change
 from reproducers.rendering.quoting import shell, ticked
 from reproducers.rendering.subjects import baseline_for, change_in, main_metric
@@ -21,13 +22,18 @@ def next_step(result: Result, source: str | None = None) -> str:
         versions = list(result.plan.versions[:12]) if result.plan else []
         command = _command(result, source, verb, versions, ["--budget", str(seconds)])
         return command and f"{command} to sample for longer."
-    if result.bisection is None and (pair := pair_to_bisect(result)):
-        metric = main_metric(result) or ""
+    contrast = deciding_contrast(result)
+    metrics = [contrast.b, contrast.a] if contrast else [main_metric(result) or ""]
+    for metric in metrics if result.bisection is None else ():
+        if (pair := pair_to_bisect(result, metric)) is None:
+            continue
         # Where the verdict rests on a contrast, a bisection has to be told what to follow.
         extra = ["--metric", metric] if result.contrasts else []
-        command = _command(result, source, "bisect", [s.version for s in pair], extra)
         change = change_in(pair[1], metric)
         faster = change is not None and change.verdict == "faster"
+        if is_backwards(result):
+            pair, faster = (pair[1], pair[0]), not faster
+        command = _command(result, source, "bisect", [s.version for s in pair], extra)
         return command and f"{command} to find what {'improved it' if faster else 'caused it'}."
     return ""
 
@@ -49,9 +55,9 @@ def _command(
     return ticked(line, 400) if len(line) < 400 and "`" not in line else ""
 
 
-def pair_to_bisect(result: Result) -> tuple[Subject, Subject] | None:
-    """The closest two versions with the change between them."""
-    metric = main_metric(result) or ""
+def pair_to_bisect(result: Result, metric: str | None = None) -> tuple[Subject, Subject] | None:
+    """The closest two versions with the change between them, by default in the headline."""
+    metric = metric or main_metric(result) or ""
     subjects = [s for s in result.subjects if not s.setting and metric in s.metrics]
     wanted = "faster" if result.verdict == "faster" and not result.contrasts else "slower"
     good = None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reproducers.judging.outcome import Outcome, outcome_of
+from reproducers.judging.outcome import Outcome, is_backwards, outcome_of
 from reproducers.rendering.figures import Change, count, listed
 from reproducers.rendering.quoting import one_line, prose, ticked
 from reproducers.rendering.subjects import (
@@ -123,6 +123,8 @@ def _compared(result: Result) -> tuple[str, str]:
     if metric is None or subject is None or change is None:
         return "", ""
     baseline = baseline_for(result, subject, metric)
+    if baseline and change.verdict == "faster" and is_backwards(result):
+        subject, baseline, change = baseline, subject, change.as_slowdown()
     names = [name_of(subject)]
     if change.verdict == "same":
         names = [

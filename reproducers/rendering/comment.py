@@ -5,7 +5,7 @@ from reproducers.rendering.advice import next_step
 from reproducers.rendering.answer import answer_to
 from reproducers.rendering.bisection import points_table, steps_section
 from reproducers.rendering.charts import bisection_chart, versions_chart
-from reproducers.rendering.figures import count
+from reproducers.rendering.figures import as_reported, count
 from reproducers.rendering.fitting import ROOMS, Room, blocks, fit
 from reproducers.rendering.quoting import BREAK, details, link, one_line, prose, ticked
 from reproducers.rendering.repeating import repeat_section
@@ -81,7 +81,7 @@ def reported_words(result: Result, *, figures: bool = True) -> str:
                 None,
                 [
                     figure.label and ticked(figure.label, 40),
-                    one_line(figure.text, 40),
+                    as_reported(one_line(figure.text, 40)),
                     figure.version and f"in {version_name(figure.version)}",
                 ],
             )

@@ -1,6 +1,7 @@
 """Quantities and changes in words, for comments and pages alike."""
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from statistics import median_high, median_low
@@ -39,6 +40,11 @@ def scale_for(value: float, unit: str) -> tuple[float, str]:
 def quantity(value: float, unit: str) -> str:
     divisor, name = scale_for(value, unit)
     return f"{number(value / divisor)} {name}".strip()
+
+
+def as_reported(text: str) -> str:
+    """A reporter's figure, less the digits of a raw float that nobody reads."""
+    return re.sub(r"(?<![\w.])\d{1,12}\.\d{5,}(?![\w.])", lambda m: number(float(m[0])), text)
 
 
 def typical(metric: Metric) -> float | None:
@@ -92,6 +98,12 @@ class Change:
             return None
         assert metric.verdict is not None
         return cls(metric.verdict, metric.slowdown, metric.interval, metric.unit == "B")
+
+    def as_slowdown(self) -> "Change":
+        """A speed-up, seen from its other end."""
+        low, high = self.interval or (0.0, None)
+        interval = (1 / _sane(high), 1 / _sane(low) if low > 0 else None) if high else None
+        return Change("slower", 1 / _sane(self.slowdown), interval, self.memory)
 
     @property
     def confirmed(self) -> bool:

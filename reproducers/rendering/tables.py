@@ -1,7 +1,7 @@
 """A comment's tables of figures."""
 
 from reproducers.rendering.answer import contrast_change
-from reproducers.rendering.figures import Change
+from reproducers.rendering.figures import Change, as_reported
 from reproducers.rendering.fitting import Room, blocks, left_out
 from reproducers.rendering.quoting import code, prose, table
 from reproducers.rendering.subjects import (
@@ -107,7 +107,11 @@ def reported_beside(result: Result) -> dict[int, str]:
         for version in (subject.version, subject.asked)
         if version and not subject.setting
     }
-    beside = {rows[figure.version]: figure.text for figure in figures if figure.version in rows}
+    beside = {
+        rows[figure.version]: as_reported(figure.text)
+        for figure in figures
+        if figure.version in rows
+    }
     return beside if len(beside) == len(figures) and len(leading_metrics(result)) == 1 else {}
 
 

@@ -120,3 +120,14 @@ def test_the_newest_release_is_judged_when_the_slow_version_is_the_baseline(newe
     rows = broken, subject("1.7.0"), subject("1.6.0", 0.1, (0.08, 0.12), "faster")
     found = result("faster", *rows, subject("1.9.1", *newest, newest=True), deciding=2)
     assert (outcome_of(found).kind, outcome_of(found).still_in_newest) == ("reproduced", still)
+
+
+def test_a_contrast_that_closes_because_the_fast_metric_slowed_is_not_mended():
+    contrasts = (
+        Contrast(subject=0, a="raw", b="fit", slowdown=9, interval=(6, 14), verdict="slower"),
+        Contrast(subject=1, a="raw", b="fit", slowdown=1, interval=(0.98, 1.02), verdict="same"),
+    )
+    newest = subject("1.9.1", 1, (0.9, 1.1), "inconclusive", newest=True)
+    newest.metrics["raw"] = Metric(unit="s", slowdown=9, interval=(6, 14), verdict="slower")
+    found = result("slower", subject("1.6.0"), newest, deciding=0, contrasts=contrasts)
+    assert outcome_of(found).still_in_newest is True

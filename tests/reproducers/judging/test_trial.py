@@ -405,3 +405,24 @@ def test_a_script_that_fills_a_set_time_gets_a_warning():
 def test_held_clocks_that_may_hide_a_loss_of_overlap_get_a_warning():
     result = run({"1": prints(fit=1, extra={"clock_wait": 0.4}), "2": prints(fit=1)})
     assert "loss of overlap" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "claim"),
+    [
+        ({"1": prints(3, fit=1), "2": prints(0.01)}, Claim()),
+        ({"1": prints(1), "2": fails(), "3": prints(1)}, Claim()),
+        ({"1": prints(4), "2": prints(1), "3": prints(4)}, Claim(good="2", bad="3")),
+    ],
+    ids=["skips the work", "one version fails", "a third is the baseline"],
+)
+def test_a_run_that_could_not_see_the_slowdown_does_not_dismiss_the_report(rows, claim):
+    outcome = outcome_of(run(rows, claim=claim))
+    assert (outcome.kind, outcome.label_key) == ("not-reproduced", None)
+
+
+def test_a_version_that_mostly_crashes_is_not_blamed_on_noise():
+    def flaky(chance, number):
+        return (fails() if number else prints(4))(chance, number)
+
+    assert "Only 1 of 20 rounds" in run({"1": prints(1), "2": flaky}, most_rounds=20).warnings[0]

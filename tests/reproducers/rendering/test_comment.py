@@ -284,3 +284,15 @@ def test_a_newest_release_that_crashed_after_its_figure_was_measured():
     unsure = metric(0.2, 2.0, "inconclusive", spread=1.5)
     newest = subject("3.0", unsure, status="partial", error="`ValueError`", newest=True)
     assert headline(result("slower", OLD, SLOW, newest)).endswith("3.0, is inconclusive.")
+
+
+def test_a_slow_version_typed_first_is_still_the_one_called_slow():
+    rows = subject("2.0", metric(0.4)), subject("1.0", metric(0.1, 0.25, "faster"))
+    text = shown(result("faster", *rows)).text
+    assert text.startswith("Reproduced: 2.0 is 4× slower than 1.0 on step.")
+    assert "/bisect 1.0 2.0 to find what caused it" in text
+
+
+def test_a_raw_float_of_the_reporters_is_shortened():
+    claim = Claim(figures=(Figure(text="0.07194805145263672", label="raw"),))
+    assert "raw 0.0719." in shown(result("slower", OLD, SLOW, plan=plan(claim=claim))).text
