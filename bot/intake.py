@@ -40,7 +40,7 @@ class Intake:
             due = inbox.next_due(connection)
         if due is None:
             return False
-        with self._database.write() as connection:
+        with self._database.write(flush=False) as connection:
             delivery = inbox.take(connection, due, self._settings.lease_seconds)
         if delivery is not None:
             self._held.add(delivery.id)
@@ -98,7 +98,8 @@ class Intake:
         case = self._case(event, listed, delivery) if event and listed else None
         if case:
             handlers.handle(case)
-        with self._database.write() as connection:
+        # If this is undone, the delivery is handled again. A claim or a post flushes it first.
+        with self._database.write(flush=False) as connection:
             if event:
                 self._note(connection, event, listed)
             if case:

@@ -104,14 +104,12 @@ def finish_run(connection: Connection, settings: Settings, run: Run, result: Res
         run.id,
         result=result.model_dump_json(),
         verdict=result.verdict,
-        outcome=outcome.kind,
-        slowdown=slowdown,
     )
     _close(connection, run, body, "done", headline(result))
     if result.verdict != "failed":
         _fold_superseded(connection, run)
     if _speaks_for_issue(connection, run, outcome):
-        issues.feature(connection, run.issue_id, run.id, outcome.kind, result.verdict, slowdown)
+        issues.feature(connection, run.issue_id, run.id, outcome.kind, slowdown)
         if outcome.label_key and sequel.labels:
             label = sequel.labels.get(outcome.label_key)
             outbox.put_outcome_label(connection, run.issue_id, label)

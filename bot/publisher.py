@@ -41,8 +41,6 @@ _BURST = 20
 """With 60 writes a minute after it, no minute holds more than GitHub's 80."""
 _PATIENCE_SECONDS = 3 * 24 * 3600
 _REFUSALS = 5
-_NEVER_POSTED = 0
-"""The comment id that shadow mode records. Afterwards it behaves as a deleted comment does."""
 
 Written = TypeVar("Written")
 
@@ -68,6 +66,9 @@ class Publisher:
 
     def publish_next(self) -> bool:
         """Works on the row that has been due longest. False when none is due."""
+        with self._database.read() as connection:
+            if not publishing.any_due(connection):
+                return False
         with self._database.write() as connection:
             entry = publishing.take(connection, self._lease)
         if entry is None:
@@ -87,8 +88,7 @@ class Publisher:
         if self._settings.shadow:
             log.info("shadow mode: left out the %s", _what(entry), extra=_ids(entry))
             with self._database.write() as connection:
-                comment = entry.comment_id or _NEVER_POSTED
-                publishing.settle(connection, entry, None, comment_id=comment)
+                publishing.withhold(connection, entry)
             return
         if entry.issue_state == "gone":
             raise NotFound("the issue was transferred or deleted")

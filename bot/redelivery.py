@@ -7,16 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 
-from sqlalchemy import select
-
 from bot.github.client import GitHub
 from bot.github.errors import GitHubError, NotFound, Refused
 from bot.github.events import KINDS
 from bot.github.model import Attempt
 from bot.settings import Settings
-from bot.store import clocks
+from bot.store import clocks, inbox, issues
 from bot.store.database import Database
-from bot.store.tables import deliveries, repositories
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +52,7 @@ def _webhooks(database: Database, github: GitHub, settings: Settings) -> Iterato
     if settings.url is None:
         return
     with database.read() as connection:
-        seen = {name.lower() for name in connection.scalars(select(repositories.c.name))}
+        seen = {name.lower() for name in issues.repository_names(connection)}
     for name in sorted(seen | {name for name in settings.repositories if "*" not in name}):
         client = github.repository(name)
         try:
@@ -87,12 +84,7 @@ def _sweep(database: Database, webhook: _Webhook) -> Iterator[Attempt]:
     }
     with database.read() as connection:
         # One whose answer never reached GitHub is stored all the same.
-        stored = select(deliveries.c.id)
-        missed = [
-            each
-            for guid, each in failed.items()
-            if connection.scalar(stored.where(deliveries.c.guid == guid)) is None
-        ]
+        missed = [each for guid, each in failed.items() if not inbox.is_stored(connection, guid)]
     for attempt in missed[:_MOST_AT_ONCE]:
         try:
             webhook.redeliver(attempt.id)

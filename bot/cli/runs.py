@@ -34,7 +34,7 @@ def list_runs(
 
     if state is not None and state not in runs.STATES:
         raise UserError(f"There is no state `{state}`. Choose from {', '.join(runs.STATES)}.")
-    with open_database(load_settings()).read() as connection:
+    with open_database(load_settings(), create=False).read() as connection:
         found = runs.newest(connection, limit, repository=repository, state=state)
     rows = [
         (r.id, when(r.created_at), f"{r.repository}#{r.number}", r.kind, r.state, r.verdict or "")
@@ -107,7 +107,7 @@ def _find(prefix: str) -> "tuple[Settings, Database, Run]":
     from reproducers.values import UserError
 
     settings = load_settings()
-    database = open_database(settings)
+    database = open_database(settings, create=False)
     with database.read() as connection:
         found = runs.newest(connection, 2, prefix=prefix) if prefix else []
     if len(found) != 1:

@@ -34,7 +34,7 @@ def add(
         patterns = check_patterns(split_list(",".join(repository)) or ("",))
     except ValueError as error:
         raise UserError(f"{error}. Name the repositories that the token is for.") from None
-    with open_database(load_settings()).write() as connection:
+    with open_database(load_settings(), create=False).write() as connection:
         secret = tokens.add(connection, name, patterns)
     typer.echo(secret)
     typer.echo("Set REPROBOT_RUNNER_TOKEN to this on the runner. It is not shown again.", err=True)
@@ -47,7 +47,7 @@ def list_tokens() -> None:
     from bot.store import tokens
     from bot.store.database import open_database
 
-    with open_database(load_settings()).read() as connection:
+    with open_database(load_settings(), create=False).read() as connection:
         listed = tokens.listed(connection)
     rows = [
         (each.name, when(each.created_at), ",".join(each.repositories or ())) for each in listed
@@ -62,6 +62,6 @@ def revoke(name: Name) -> None:
     from bot.store import tokens
     from bot.store.database import open_database
 
-    with open_database(load_settings()).write() as connection:
+    with open_database(load_settings(), create=False).write() as connection:
         tokens.revoke(connection, name)
     typer.echo(f"The token {name} is revoked.")

@@ -29,9 +29,6 @@ class IssueEvent(_Event):
     """The label that was added or removed."""
     previous_body: str | None = None
     """The body before an edit. None when the edit left it alone, or GitHub did not say."""
-    new_repository: Repository | None = None
-    new_number: int | None = None
-    """With `new_repository`, where a transferred issue went."""
 
 
 class CommentEvent(_Event):
@@ -72,8 +69,6 @@ def parse_event(kind: str, payload: Mapping[str, Any]) -> Event | None:
         "installation": _at(payload, "installation", "id"),
         "label": _at(payload, "label", "name"),
         "previous_body": _previous_body(payload),
-        "new_repository": _at(payload, "changes", "new_repository"),
-        "new_number": _at(payload, "changes", "new_issue", "number"),
         "previous_name": _previous_name(payload),
     }
     try:

@@ -41,7 +41,6 @@ class Entry:
     url: str
     run: str
     state: str
-    verdict: str | None
     message: str | None
     at: float
 
@@ -134,7 +133,6 @@ _SHOWN: tuple[ColumnElement[Any], ...] = (
     issues.c.url,
     runs.c.id,
     runs.c.state,
-    issues.c.verdict,
     runs.c.message,
     func.coalesce(runs.c.finished_at, runs.c.created_at),
 )

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,24 +53,32 @@ class Database:
         return self.engine.connect()
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """A transaction. Open no second connection, and wait for no network, inside it."""
-        turn = self._turn_to_write() if self.is_sqlite else nullcontext()
-        with turn, self.engine.begin() as connection:
-            if self.is_sqlite:
+    def write(self, *, flush: bool = True) -> Iterator[Connection]:
+        """A transaction. Open no second connection, and wait for no network, inside it.
+
+        Without `flush`, SQLite's one writer does not wait for the disk. A power cut may then undo
+        the whole transaction, until any later one is flushed.
+        """
+        if not self.is_sqlite:
+            with self.engine.begin() as connection:
+                yield connection
+            return
+        with self._one_writer, self.engine.connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
+            connection.commit()
+            with self._turn_to_write(), connection.begin():
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
+                yield connection
 
     @contextmanager
     def _turn_to_write(self) -> Iterator[None]:
         """SQLite's own wait is a loop of growing sleeps, in which a busy worker starves the web."""
-        with self._one_writer:
-            file = os.open(f"{self.url.database}-lock", os.O_RDONLY | os.O_CREAT, 0o644)
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX)
-                yield
-            finally:
-                os.close(file)
+        file = os.open(f"{self.url.database}-lock", os.O_RDONLY | os.O_CREAT, 0o644)
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(file)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -104,9 +112,9 @@ class Database:
                 ) from None
 
 
-def open_database(settings: Settings, *, migrate: bool = False) -> Database:
+def open_database(settings: Settings, *, migrate: bool = False, create: bool = True) -> Database:
     """The database, ready for use. An empty one gets its tables; an older one needs `migrate`."""
-    database = Database(_url(settings))
+    database = Database(_url(settings, create))
     try:
         schema = database.schema()
         if schema is None or (migrate and schema != SCHEMA):
@@ -135,7 +143,7 @@ def storable(words: str) -> str:
     return words.replace("\0", "").encode(errors="replace").decode()
 
 
-def _url(settings: Settings) -> URL:
+def _url(settings: Settings, create: bool) -> URL:
     given = reveal(settings.database_url)
     try:
         url = make_url(given or URL.create("sqlite", database=str(settings.data / "reprobot.db")))
@@ -153,6 +161,11 @@ def _url(settings: Settings) -> URL:
         raise UserError(
             "This host erases its disk at each restart (`DYNO` is set), so SQLite would lose "
             "everything. Attach PostgreSQL and set `DATABASE_URL`."
+        )
+    if not create and not os.path.exists(str(url.database)):
+        raise UserError(
+            f"There is no database at `{url.database}`. Set `REPROBOT_DATA` or `DATABASE_URL` as "
+            "the server has them, and run this as its user. For a new one, run `reprobot migrate`."
         )
     folder = Path(str(url.database)).parent
     try:

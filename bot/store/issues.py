@@ -2,10 +2,9 @@
 
 import time
 from dataclasses import dataclass
-from typing import Any
 
 from pydantic import Field
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, text, update
 
 from bot.github.model import Issue, Repository
 from bot.store.database import storable, upsert
@@ -15,6 +14,18 @@ from reproducers.values import Value
 
 Moment = tuple[float, int]
 """When a command was given, by GitHub's clock, and its comment's id to order one second."""
+
+# Every delivery needs these two, and building a statement takes longer than running it.
+_NOTE = text(
+    "INSERT INTO repositories (id, name, listed_as, url, installation, private) "
+    "VALUES (:id, :name, :listed_as, :url, :installation, :private) "
+    "ON CONFLICT (id) DO UPDATE SET name = :name, listed_as = :listed_as, url = :url, "
+    "installation = coalesce(excluded.installation, repositories.installation), "
+    "private = excluded.private OR (repositories.private AND NOT :publicized)"
+)
+_RECALL = select(issues.c.memory, issues.c.revision).where(
+    issues.c.repository_id == bindparam("repository"), issues.c.number == bindparam("number")
+)
 
 
 class Seen(Value):
@@ -30,7 +41,7 @@ class Seen(Value):
 class IssueMemory(Value):
     """An issue's current reproducer, and what was approved of it."""
 
-    options: Options = Options()
+    options: Options = Field(default_factory=Options)
     script: str | None = None
     """A maintainer's replacement for the report's."""
     reports: dict[str, Seen] = Field(default_factory=dict)
@@ -71,6 +82,10 @@ def listed_as(connection: Connection, repository: int) -> str | None:
     return found
 
 
+def repository_names(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(repositories.c.name)))
+
+
 def note_repository(
     connection: Connection,
     repository: Repository,
@@ -80,28 +95,20 @@ def note_repository(
     publicized: bool = False,
 ) -> None:
     """Record a repository. Deliveries come in any order, so only `publicized` ends privacy."""
-    facts: dict[str, Any] = {
+    facts = {
+        "id": repository.id,
         "name": repository.full_name,
         "listed_as": listed,
         "url": repository.html_url,
+        "installation": installation,
+        "private": repository.private,
+        "publicized": publicized,
     }
-    if installation is not None:
-        facts["installation"] = installation
-    if repository.private or publicized:
-        facts["private"] = repository.private
-    connection.execute(
-        upsert(connection, repositories)
-        .values({"id": repository.id, "private": repository.private} | facts)
-        .on_conflict_do_update(index_elements=[repositories.c.id], set_=facts)
-    )
+    connection.execute(_NOTE, facts)
 
 
 def recall(connection: Connection, repository: int, number: int) -> Recalled:
-    row = connection.execute(
-        select(issues.c.memory, issues.c.revision).where(
-            issues.c.repository_id == repository, issues.c.number == number
-        )
-    ).first()
+    row = connection.execute(_RECALL, {"repository": repository, "number": number}).first()
     if row is None:
         return Recalled(IssueMemory())
     return Recalled(IssueMemory.model_validate_json(row.memory), row.revision, known=True)
@@ -160,7 +167,6 @@ def feature(
     issue: int,
     run: str,
     outcome: str | None = None,
-    verdict: str | None = None,
     slowdown: float | None = None,
 ) -> None:
     """Let `run` stand for the issue on the board. One without a result displaces none with."""
@@ -171,7 +177,6 @@ def feature(
         chosen.values(
             run_id=run,
             outcome=outcome,
-            verdict=verdict,
             slowdown=slowdown or 0,
             updated_at=time.time(),
         )

@@ -70,7 +70,7 @@ def _put(connection: Connection, key: str, kind: str, issue: int, body: str, **m
         .on_conflict_do_update(
             index_elements=[outbox.c.key],
             set_={"body": body, "wanted": True, "after": None, **_changed()},
-            where=(outbox.c.body != body) | ~outbox.c.wanted,
+            where=(outbox.c.body != body) | ~outbox.c.wanted | outbox.c.undeliverable.is_not(None),
         )
     )
 

@@ -31,7 +31,7 @@ def prune(connection: Connection, now: float, retention_seconds: float) -> int:
     connection.execute(
         update(issues)
         .where(issues.c.run_id.in_(old_runs))
-        .values(run_id=None, outcome=None, verdict=None, slowdown=0)
+        .values(run_id=None, outcome=None, slowdown=0)
     )
     connection.execute(delete(outbox).where(outbox.c.run_id.in_(old_runs)))
     others = [

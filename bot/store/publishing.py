@@ -5,10 +5,13 @@ import time
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import Connection, case, exists, or_, select, update
+from sqlalchemy import Connection, Double, bindparam, case, exists, or_, select, update
 
 from bot.store.database import storable, upsert
 from bot.store.tables import clocks, issues, outbox, repositories
+
+_NEVER_POSTED = 0
+"""The comment id that shadow mode records. Afterwards it behaves as a deleted comment does."""
 
 
 @dataclass(frozen=True)
@@ -37,30 +40,38 @@ class Entry:
     issue_state: str
 
 
+_NOW, _FIRST = bindparam("now", type_=Double), outbox.alias().c
+_BLOCKED = exists().where(
+    _FIRST.key == outbox.c.after,
+    _FIRST.due_at.is_not(None),
+    _FIRST.published_revision < _FIRST.revision,
+)
+_NEXT = (
+    select(
+        outbox,
+        repositories.c.name.label("repository"),
+        repositories.c.installation,
+        issues.c.number,
+        issues.c.state.label("issue_state"),
+    )
+    .join_from(outbox, issues, outbox.c.issue_id == issues.c.id)
+    .join(repositories, issues.c.repository_id == repositories.c.id)
+    .where(outbox.c.due_at <= _NOW, ~_BLOCKED)
+    .where(or_(outbox.c.lease_until.is_(None), outbox.c.lease_until <= _NOW))
+    .order_by(outbox.c.due_at, outbox.c.id)
+    .limit(1)
+)
+_NEXT_FREE = _NEXT.with_for_update(of=outbox, skip_locked=True)
+
+
+def any_due(connection: Connection) -> bool:
+    return connection.execute(_NEXT, {"now": time.time()}).first() is not None
+
+
 def take(connection: Connection, seconds: float) -> Entry | None:
     """Leases the row that has been due longest."""
-    now, first = time.time(), outbox.alias()
-    blocked = exists().where(
-        first.c.key == outbox.c.after,
-        first.c.due_at.is_not(None),
-        first.c.published_revision < first.c.revision,
-    )
-    row = connection.execute(
-        select(
-            outbox,
-            repositories.c.name.label("repository"),
-            repositories.c.installation,
-            issues.c.number,
-            issues.c.state.label("issue_state"),
-        )
-        .join_from(outbox, issues, outbox.c.issue_id == issues.c.id)
-        .join(repositories, issues.c.repository_id == repositories.c.id)
-        .where(outbox.c.due_at <= now, ~blocked)
-        .where(or_(outbox.c.lease_until.is_(None), outbox.c.lease_until <= now))
-        .order_by(outbox.c.due_at, outbox.c.id)
-        .limit(1)
-        .with_for_update(of=outbox, skip_locked=True)
-    ).first()
+    now = time.time()
+    row = connection.execute(_NEXT_FREE, {"now": now}).first()
     if row is None:
         return None
     lease = secrets.token_hex(8)
@@ -80,6 +91,14 @@ def settle(connection: Connection, entry: Entry, again: float | None, **known: A
     """The entry's revision is on GitHub. With `again`, it is looked at once more at that time."""
     done = {"published_revision": entry.revision, "attempts": 0}
     return _release(connection, entry, due_at=_if_current(entry, again, "due_at"), **done, **known)
+
+
+def withhold(connection: Connection, entry: Entry) -> bool:
+    """Settles a row that shadow mode left out."""
+    if entry.kind == "label":
+        # Not the bot's to remove later, and still to add when a later run calls for it.
+        return settle(connection, entry, None, wanted=_if_current(entry, False, "wanted"))
+    return settle(connection, entry, None, comment_id=entry.comment_id or _NEVER_POSTED)
 
 
 def postpone(connection: Connection, entry: Entry, until: float) -> bool:

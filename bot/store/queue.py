@@ -2,6 +2,8 @@
 
 A new run gets the turn after its repository's latest, and never one before the queue's head. So a
 repository with one run waits for at most one run of each other, however many those have queued.
+Both are counted among runs that need the same GPUs and label: those that wait for another kind of
+machine, perhaps all day, say nothing of how far this line has come.
 """
 
 import secrets
@@ -52,11 +54,11 @@ def add(
     """Queue a run, whose files are stored already. Its id."""
     home = connection.execute(select(repositories).join(issues).where(issues.c.id == issue)).one()
     needs = Needs.of(plan, home.name, home.listed_as)
-    head = connection.scalar(select(func.min(runs.c.turn)).where(_QUEUED))
-    if head is None:
-        head = _last_turn(connection)
+    label = None if runs_on else needs.label  # A job's labels have chosen its machine.
+    alike = (runs.c.gpus == needs.gpus) & runs.c.label.is_not_distinct_from(label)
+    head = _head(connection, alike) or _head(connection) or _last_turn(connection)
     # Adding 0 keeps SQLite on the index of active runs, and off that of all a repository's.
-    turn = max(head, _last_turn(connection, runs.c.repository_id + 0 == home.id) + 1)
+    turn = max(head, _last_turn(connection, alike, runs.c.repository_id + 0 == home.id) + 1)
     run, now = secrets.token_hex(16), time.time()
     pulls = sorted(version for version in plan.versions if kind_of(version) == "pull")
     row = {
@@ -66,7 +68,6 @@ def add(
         "private": home.private,
         "kind": plan.kind,
         "question": " ".join([plan.kind, plan.device, *pulls]),
-        "package": plan.project.package,
         "requester": requester,
         "approved": plan.approved,
         "state": "queued",
@@ -75,7 +76,7 @@ def add(
         "queued_at": now,
         "gpus": needs.gpus,
         "cpus": needs.cpus,
-        "label": None if runs_on else needs.label,  # A job's labels have chosen its machine.
+        "label": label,
         "network": needs.network,
         "runs_on": runs_on,
         "sequel": sequel.model_dump_json(),
@@ -173,6 +174,10 @@ def _suited(connection: Connection, runner: Runner, scope: Any) -> Iterator[str]
         if len(rows) < _PAGE:
             return
         page = query.where(tuple_(*_PLACE) > tuple(rows[-1][: len(_PLACE)]))
+
+
+def _head(connection: Connection, *conditions: Any) -> int:
+    return connection.scalar(select(func.min(runs.c.turn)).where(_QUEUED, *conditions)) or 0
 
 
 def _last_turn(connection: Connection, *conditions: Any) -> int:

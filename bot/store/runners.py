@@ -1,6 +1,7 @@
 """The runners that have been in touch, and which runs each may take."""
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -49,13 +50,14 @@ class Runner:
 
     def suits(self, needs: Needs) -> bool:
         claim = self.claim
+        models = Counter(gpu.model for gpu in claim.machine.gpus)  # A run's cards are all alike.
         return (
             (
                 self.repositories is None
                 or covers(self.repositories, needs.repository)
                 or covers(self.repositories, needs.listed_as)
             )
-            and needs.gpus <= len(claim.machine.gpus)
+            and needs.gpus <= max(models.values(), default=0)
             and needs.cpus <= claim.machine.cores
             and (needs.label is None or needs.label.lower() in map(str.lower, claim.labels))
             and (claim.network or not needs.network)

@@ -45,7 +45,6 @@ class Run:
     """Whether its repository is private or was when it was queued, so that it has no pages."""
     kind: str
     question: str
-    package: str
     requester: str
     approved: bool
     state: State
@@ -67,8 +66,6 @@ class Run:
     losses: int
     shown: str | None
     verdict: str | None
-    outcome: str | None
-    slowdown: float | None
     message: str | None
     progress: Progress | None
 

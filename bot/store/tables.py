@@ -40,11 +40,12 @@ deliveries = Table(
     Column("kind", Text, nullable=False),
     Column("topic", Text, nullable=False),  # Deliveries about one issue are handled in order.
     Column("received_at", Double, nullable=False),
-    Column("due_at", Double, index=True),  # Null once it is dealt with.
+    Column("due_at", Double),  # Null once it is dealt with.
     Column("held", Boolean, nullable=False, default=False),
     Column("failures", Integer, nullable=False, default=0),
     Column("error", Text),  # Why it was given up.
     Column("payload", LargeBinary, nullable=False),
+    Index(None, "due_at", "topic"),  # With the topic, finding the next reads no waiting row.
 )
 
 repositories = Table(
@@ -72,7 +73,6 @@ issues = Table(
     # The run that stands for the issue on the board: its latest result, else its first run.
     Column("run_id", Text, index=True),
     Column("outcome", Text),  # Null until there is a result.
-    Column("verdict", Text),
     Column("slowdown", Double, nullable=False, default=0),  # 0 when there is no figure.
     Column("memory", Text, nullable=False, default="{}"),  # An IssueMemory.
     UniqueConstraint("repository_id", "number"),
@@ -100,7 +100,6 @@ runs = Table(
     Column("private", Boolean, nullable=False),  # Whether its repository was, when it was queued.
     Column("kind", Text, nullable=False),
     Column("question", Text, nullable=False),  # A result supersedes those of the same question.
-    Column("package", Text, nullable=False),
     Column("requester", Text, nullable=False),
     Column("approved", Boolean, nullable=False),
     Column("state", Text, nullable=False),  # See bot.store.runs.State.
@@ -125,8 +124,6 @@ runs = Table(
     Column("shown", Text),  # The gist of its status comment. Null: it has none.
     # How it ended.
     Column("verdict", Text),
-    Column("outcome", Text),
-    Column("slowdown", Double),
     Column("message", Text),  # The result's headline, or why there is no result.
     Column("sequel", Text, nullable=False),  # A Sequel.
     Column("progress", Text),

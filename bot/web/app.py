@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 from bot.settings import Settings, load_settings
 from bot.store.database import open_database
 from bot.web import api, monitoring, pages, webhook
+from bot.web.letterbox import Letterbox
 from bot.web.waiting import WaitingRoom
 
 log = logging.getLogger(__name__)
@@ -19,7 +20,12 @@ def create_app(settings: Settings | None = None) -> Flask:
     settings.check_for_service()
     database = open_database(settings)
     app = Flask(__name__)
-    app.extensions.update(settings=settings, database=database, waiting=WaitingRoom(database))
+    app.extensions.update(
+        settings=settings,
+        database=database,
+        waiting=WaitingRoom(database),
+        letterbox=Letterbox(database),
+    )
     for module in (webhook, api, monitoring, pages):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(HTTPException, _refuse)
@@ -28,10 +34,10 @@ def create_app(settings: Settings | None = None) -> Flask:
     return app
 
 
-def _refuse(error: HTTPException) -> HTTPException | tuple[Response, int]:
-    """Programs get their errors as JSON."""
+def _refuse(error: HTTPException) -> Response | tuple[Response, int]:
+    """Programs get their errors as JSON, and people as a page."""
     if not request.path.startswith(("/api/", "/webhook")):
-        return error
+        return pages.explain(error)
     return jsonify(error=error.description), error.code or 500
 
 

@@ -6,13 +6,13 @@ import re
 from typing import Any
 from urllib.parse import parse_qs
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, current_app, request
 
 from bot.github.events import KINDS
 from bot.github.signature import verify
 from bot.settings import reveal
-from bot.store import inbox
-from bot.web.context import database, settings
+from bot.web.context import settings
+from bot.web.letterbox import Letterbox
 
 log = logging.getLogger(__name__)
 blueprint = Blueprint("webhook", __name__)
@@ -46,8 +46,8 @@ def receive() -> Response:
     ours = any(pattern.startswith(f"{account}/") for pattern in owner.repositories)
     if not ours and kind != "repository":
         return _accepted("ignored")
-    with database().write() as connection:
-        new = inbox.accept(connection, guid, kind, topic, body)
+    letterbox: Letterbox = current_app.extensions["letterbox"]
+    new = letterbox.accept(guid, kind, topic, body)
     log.debug("delivery accepted", extra={"delivery": guid, "new": new})
     return _accepted("stored" if new else "repeated")
 

@@ -275,6 +275,29 @@ def test_shadow_mode_writes_nothing_then_or_later(scene):
     assert scene.shown() == []
 
 
+def test_a_label_that_a_trial_withheld_is_added_when_due_and_never_removed(scene):
+    live = scene.publisher
+    for withheld, theirs in [("slower", []), ("same", ["same"])]:
+        scene.publisher = scene.new_publisher(shadow=True)
+        scene.change(outbox.put_outcome_label, 1, withheld)
+        scene.settle()
+        scene.publisher, scene.issue.labels = live, list(theirs)
+        scene.change(outbox.put_outcome_label, 1, "slower")
+        scene.settle()
+        assert scene.issue.labels == [*theirs, "slower"]
+
+
+def test_a_label_that_was_undeliverable_is_tried_again_for_the_next_result(scene):
+    scene.change(outbox.put_outcome_label, 1, "slower")
+    del scene.repository.issues[1]
+    scene.settle()
+    assert scene.rows()["label-1-slower"].undeliverable
+    scene.repository.issues[1] = scene.issue
+    scene.change(outbox.put_outcome_label, 1, "slower")
+    scene.settle()
+    assert scene.issue.labels == ["slower"]
+
+
 def test_a_rate_limit_that_one_worker_meets_holds_for_all(scene):
     scene.hub.faults.retry_after = 300
     scene.hub.faults.inject("429")

@@ -47,6 +47,14 @@ def test_mistakes_are_named(cli):
             cli(*line.split())
 
 
+@pytest.mark.parametrize("line", ["tokens add box --repo example/*", "runs list", "runs show a"])
+def test_without_the_servers_variables_no_second_database_is_made(tmp_path, line):
+    runner = CliRunner(env={"DATABASE_URL": None, "REPROBOT_DATA": str(tmp_path / "data")})
+    with pytest.raises(UserError, match="There is no database at"):
+        runner.invoke(app, line.split(), catch_exceptions=False)
+    assert not (tmp_path / "data").exists()
+
+
 def test_a_private_repositorys_run_is_shown_to_the_operator(bot, cli):
     bot.repository.private = True
     issue = bot.open()

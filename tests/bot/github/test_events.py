@@ -34,9 +34,7 @@ def test_an_edit_that_does_not_say_what_was_there(hub, issue, changes):
     assert last(hub).previous_body is None
 
 
-def test_transfers_and_renames_name_both_places(hub, issue):
-    hub.transfer_issue(issue, hub.add_repository("example/other"))
-    assert (last(hub).new_repository.full_name, last(hub).new_number) == ("example/other", 1)
+def test_a_renamed_or_transferred_repository_has_its_previous_name(hub, issue):
     hub.rename_repository(issue.repository, "example/renamed")
     assert last(hub).previous_name == "example/project"
     hub.deliveries[-1].payload["changes"] = {"owner": {"from": {"user": {"login": "former"}}}}

@@ -5,7 +5,7 @@ import pytest
 from bot.store import runners, runs, tables, tokens
 from reproducers.protocol import MAX_BODY_BYTES, Progress
 from tests.support import results
-from tests.support.bot import TITLE, claim_of, report
+from tests.support.bot import GPU, TITLE, claim_of, report
 
 
 def token_for(bot, name, *repositories):
@@ -92,6 +92,25 @@ def test_repositories_take_turns(bot):
     bot.say(other, "/reproduce 1.0 2.0\n/reproduce 1.1 2.0")
     order = [bot.claim().plan.project.package for _ in range(6)]
     assert order == ["widget", "gadget", "widget", "gadget", "widget", "widget"]
+
+
+def test_a_run_that_no_runner_suits_does_not_let_a_newcomer_jump_the_queue(bot):
+    bot.say(bot.open(), "/reproduce --runner absent")
+    bot.say(bot.open(), "\n".join(f"/reproduce 1.{minor} 2.0" for minor in range(5)))
+    for _ in range(3):
+        bot.claim()
+    other = bot.hub.open_issue(bot.hub.add_repository("example/gadget"), TITLE, report())
+    bot.say(other, "\n".join(f"/reproduce 1.{minor} 2.0" for minor in range(3)))
+    order = [bot.claim().plan.project.package for _ in range(5)]
+    assert order == ["widget", "gadget", "widget", "gadget", "gadget"]
+
+
+def test_cards_of_different_models_do_not_add_up(bot):
+    bot.say(bot.open(), "/reproduce --gpus 2")
+    claim = claim_of(gpus=2)
+    cards = (GPU, GPU.model_copy(update={"model": "Another"}))
+    mixed = claim.model_copy(update={"machine": claim.machine.model_copy(update={"gpus": cards})})
+    assert [bot.call("claim", each).status_code for each in (mixed, claim)] == [204, 200]
 
 
 def test_a_long_bisection_gives_way_to_a_short_run_and_goes_on_after_it(bot):

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
 import pytest
@@ -27,6 +28,31 @@ def test_a_delivery_is_stored_once_before_any_work_is_done(bot, delivery):
     ]
     assert bot.rows(select(deliveries.c.payload)) == [(delivery.body,)]
     assert bot.hub.requests == []
+
+
+def post_together(bot, delivery, guids):
+    def send(guid):
+        headers = delivery.headers | {"X-GitHub-Delivery": guid}
+        web = bot.web.application.test_client()
+        return web.post("/webhook", data=delivery.body, headers=headers)
+
+    with ThreadPoolExecutor(16) as pool:
+        return list(pool.map(send, guids))
+
+
+def test_deliveries_that_come_together_each_get_their_own_answer(bot, delivery):
+    guids = [str(number // 2) for number in range(80)]
+    answers = post_together(bot, delivery, guids)
+    stored = [g for g, a in zip(guids, answers, strict=True) if a.json["delivery"] == "stored"]
+    assert stored == guids[::2]
+    assert len(bot.rows(select(deliveries.c.id))) == 40
+
+
+def test_no_delivery_is_accepted_unless_it_is_stored(bot, delivery):
+    deliveries.drop(bot.database.engine)
+    assert all(a.status_code >= 500 for a in post_together(bot, delivery, "abcdefgh"))
+    deliveries.create(bot.database.engine)
+    assert all(a.json["delivery"] == "stored" for a in post_together(bot, delivery, "abcdefgh"))
 
 
 def test_a_delivery_may_come_as_a_form(bot, delivery):

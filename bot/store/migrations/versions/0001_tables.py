@@ -31,7 +31,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_deliveries"),
         sa.UniqueConstraint("guid", name="uq_deliveries_guid"),
     )
-    op.create_index("ix_deliveries_due_at", "deliveries", ["due_at"])
+    op.create_index("ix_deliveries_due_at_topic", "deliveries", ["due_at", "topic"])
     op.create_table(
         "files",
         sa.Column("sha256", sa.Text(), nullable=False),
@@ -87,7 +87,6 @@ def upgrade() -> None:
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("run_id", sa.Text(), nullable=True),
         sa.Column("outcome", sa.Text(), nullable=True),
-        sa.Column("verdict", sa.Text(), nullable=True),
         sa.Column("slowdown", sa.Double(), nullable=False),
         sa.Column("memory", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -145,7 +144,6 @@ def upgrade() -> None:
         sa.Column("private", sa.Boolean(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("question", sa.Text(), nullable=False),
-        sa.Column("package", sa.Text(), nullable=False),
         sa.Column("requester", sa.Text(), nullable=False),
         sa.Column("approved", sa.Boolean(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
@@ -167,8 +165,6 @@ def upgrade() -> None:
         sa.Column("losses", sa.Integer(), nullable=False),
         sa.Column("shown", sa.Text(), nullable=True),
         sa.Column("verdict", sa.Text(), nullable=True),
-        sa.Column("outcome", sa.Text(), nullable=True),
-        sa.Column("slowdown", sa.Double(), nullable=True),
         sa.Column("message", sa.Text(), nullable=True),
         sa.Column("sequel", sa.Text(), nullable=False),
         sa.Column("progress", sa.Text(), nullable=True),
