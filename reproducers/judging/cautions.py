@@ -112,8 +112,8 @@ def _on_rounds(question: Question, estimate: Estimate, headline: Key) -> Iterato
         )
     elif undecided and 2 * estimate.pairs < rounds:
         yield (
-            f"Only {estimate.pairs} of {rounds} rounds gave `{headline.b}` on both sides. Mend what "
-            "ends the script early, and post it in a code block under `/reproduce`."
+            f"Only {estimate.pairs} of {rounds} rounds gave `{headline.b}` on both sides. Mend "
+            "what ends the script early, and post it in a code block under `/reproduce`."
         )
     elif undecided:
         more = "`--threshold`" if rounds >= MAX_ROUNDS else "`--budget` or `--threshold`"

@@ -210,7 +210,7 @@ def _still_in_newest(result: Result, backwards: bool) -> bool | None:
 
 
 def _has_sunk(result: Result, shown: Contrast, newest: int) -> bool:
-    """Whether a contrast can have closed only by its fast metric slowing down, which mends nothing."""
+    """Whether the fast metric of a contrast slowed down, and the slow one was not mended."""
     fast, slow = (result.subjects[newest].metrics.get(name) for name in (shown.a, shown.b))
     if fast is None or slow is None or fast.verdict != "slower":
         return False
