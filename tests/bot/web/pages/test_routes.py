@@ -193,3 +193,9 @@ def test_threads_do_not_mix_their_plots():
 def test_serving_does_not_load_matplotlib():
     check = "import sys, bot.web.app; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_a_mistyped_address_gets_a_page_with_a_way_back(site):
+    answer = site.get("/runs/")
+    assert (answer.status_code, "All repositories" in answer.text) == (404, True)
+    assert "default-src 'none'" in answer.headers["Content-Security-Policy"]
