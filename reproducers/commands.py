@@ -20,7 +20,7 @@ MAX_VERSIONS = 20
 _MAX_LINE = 4000
 _NAMES = ("/reproduce", "/bisect")
 _SUBCOMMANDS: dict[str, Verb] = {"plan": "plan", "cancel": "cancel", "help": "help"}
-_JOINING_WORDS = ("vs", "vs.", "and", "")
+_JOINING_WORDS = ("vs", "and", "")
 _PYTHON_TAGS = ("python", "python3", "py", "pycon", "ipython")
 _LOOKS_LIKE_PYTHON = re.compile(r"^(>>> |In \[\d+\]: )?(import \w|from [\w.]+ import )", re.M)
 _QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|code|details|kbd|pre|q|samp|tt)[\s>]", re.I)
@@ -28,6 +28,7 @@ _QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|code|details|kbd|pre|q|samp|tt)[\
 _TYPOGRAPHY = str.maketrans(
     {"\u201c": '"', "\u201d": '"', "\u2018": "'", "\u2019": "'", "\u00a0": " "}
 )
+_FULL_STOP = re.compile(r"(?<=[^.])\.$")
 _DASH = re.compile(r"(?<=\s)[\u2013\u2014](?=[a-z])")
 
 # Without these inline rules, a command's words reach the parser as they were typed.
@@ -61,6 +62,8 @@ HELP = "\n".join(
 
 class Command(Value):
     verb: Verb
+    kind: Literal["compare", "bisect"] = "compare"
+    """Of the run that it starts or shows."""
     versions: tuple[str, ...] = ()
     options: Options = Options()
     script: str | None = None
@@ -90,7 +93,8 @@ def parse_command(line: str, body: str = "") -> Command:
         raise UserError(
             f"There is no command `{name[:40]}`. Did you mean `{_meant(name) or _NAMES[0]}`?"
         )
-    verb: Verb = "bisect" if name.lower() == "/bisect" else "reproduce"
+    bisecting = name.lower() == "/bisect"
+    verb: Verb = "bisect" if bisecting else "reproduce"
     if words[:1] in (["--help"], ["-h"]):
         return Command(verb="help")
     if words and (subcommand := _subcommand(words[0])):
@@ -98,13 +102,18 @@ def parse_command(line: str, body: str = "") -> Command:
     if verb in ("cancel", "help"):
         return Command(verb=verb)
     positional, options = parse_words(words)
-    versions = check_versions(positional, bisecting=verb == "bisect")
-    return Command(verb=verb, versions=versions, options=options, script=_script_in(body))
+    return Command(
+        verb=verb,
+        kind="bisect" if bisecting else "compare",
+        versions=check_versions(positional, bisecting=bisecting),
+        options=options,
+        script=_script_in(body),
+    )
 
 
 def check_versions(words: Sequence[str], *, bisecting: bool) -> tuple[str, ...]:
-    """The versions among `words`, less the commas and backticks that people put round them."""
-    parts = (part.strip("`") for word in words for part in word.split(","))
+    """The versions among `words`, less the punctuation that people put round them."""
+    parts = (_FULL_STOP.sub("", part).strip("`") for word in words for part in word.split(","))
     versions = tuple(part for part in parts if part.lower() not in _JOINING_WORDS)
     kinds = [kind_of(version) for version in versions]
     if len(versions) > MAX_VERSIONS:

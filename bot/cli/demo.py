@@ -19,12 +19,14 @@ def demo(
     """Send an example report through a real server and runner, and show the comment."""
     from bot.cli.owner import runner_settings
     from bot.cli.rehearsal import MXNET, PORTABLE, has_mxnet_wheels, run_bare, run_served
+    from reproducers.result import Result
     from runners.sandbox import SandboxUnavailable, open_sandbox
 
     example = MXNET if has_mxnet_wheels() and not portable else PORTABLE
     if example is PORTABLE and not portable:
         typer.echo("These MXNet releases have no wheels for this machine: using Shapely.", err=True)
     settings = runner_settings()
+    result: Result | None
     try:
         open_sandbox(settings)
     except SandboxUnavailable as reason:

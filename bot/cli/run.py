@@ -85,7 +85,7 @@ def _run(
     as_json: AsJson = False,
     html: Html = None,
 ) -> None:
-    _start_lightly()
+    gc.set_threshold(200_000)  # Imports make many objects, and almost no garbage.
     from packaging.utils import canonicalize_name
 
     from bot.cli.orders import order_from_report
@@ -135,12 +135,6 @@ def _run(
             _post(result, source)
     if result.verdict == "failed" and not any(subject.metrics for subject in result.subjects):
         raise typer.Exit(1)
-
-
-def _start_lightly() -> None:
-    """A short run takes as long to start as to sample, so spare it what it has no use for."""
-    gc.set_threshold(200_000)  # Imports make many objects, and almost no garbage.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # For SciPy here; samples never inherit it.
 
 
 def _post(result: "Result", source: str) -> None:

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 from bot.github.errors import NotFound, Unavailable
 from bot.github.issues import replies, report_of
@@ -79,13 +78,12 @@ def draft(case: Case, thread: Thread, command: Command, *, fetch: bool = True) -
     reproducer = thread.reproducer(script)
     links = links_to_fetch(reproducer, options)
     fetched = _fetch(case, links) if fetch else None
-    kind: Literal["compare", "bisect"] = "bisect" if command.verb == "bisect" else "compare"
 
     def plan_with(gpu_at_hand: bool) -> Plan:
         return make_plan(
             reproducer,
             thread.project,
-            kind=kind,
+            kind=command.kind,
             versions=command.versions,
             options=options,
             fetched=fetched,

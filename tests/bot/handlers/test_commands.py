@@ -147,6 +147,13 @@ def test_plan_shows_the_current_reproducer_and_runs_nothing(bot):
     assert (len(bot.comments(issue)), bot.runs()) == (2, [])
 
 
+def test_plan_shows_a_bisection_as_one(bot):
+    issue = bot.open()
+    bot.say(issue, "/bisect plan 1.0 vs. `2.0`.")
+    assert "bisect: 1.0 2.0 " in " ".join(bot.comments(issue)[0].split())
+    assert bot.runs() == []
+
+
 def test_a_script_counts_from_a_maintainer_and_not_from_a_passer_by(bot):
     issue = bot.open("It is slow.")
     bot.say(issue, report("theirs"))
