@@ -57,7 +57,9 @@ def _measure(bench: Bench, checkpoint: str | None) -> Result:
     else:
         result = compare(bench, selection.targets)
     result = explain(bench, result, selection.targets)
-    notes = dict.fromkeys((*selection.notes, *bench.workshop.notes, *result.notes))
+    # A bisection may set the chosen releases aside, so it passes on the notes that still hold.
+    chosen = () if bench.plan.kind == "bisect" else selection.notes
+    notes = dict.fromkeys((*chosen, *bench.workshop.notes, *result.notes))
     warnings = (*spelling_warnings(bench, result, selection.targets), *result.warnings)
     return result.model_copy(update={"notes": tuple(notes), "warnings": warnings})
 
