@@ -17,7 +17,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
-from sqlalchemy import insert, select
+from sqlalchemy import Integer, Text, cast, insert, literal, select
 
 from bot.store.tables import runs
 from tests.support.bot import TITLE, claim_of, report
@@ -36,11 +36,15 @@ def fill(service, size):
     service.wait_for(service.runs)
     service.stop("worker")
     with service.database.write() as connection:
-        row = connection.execute(select(runs)).one()._asdict()
-        ended = {"state": "done", "turn": 0, "finished_at": row["created_at"], "result": "{}"}
-        for changes, numbers in ((ended, range(RUNNERS, size)), ({}, range(1, RUNNERS))):
-            copies = [row | changes | {"id": f"{number:032x}"} for number in numbers]
-            connection.execute(insert(runs), copies)
+        real = connection.scalar(select(runs.c.id))
+        ended = {"state": literal("done"), "turn": literal(0), "result": literal("{}")}
+        ended["finished_at"] = runs.c.created_at
+        for changes, first, end in ((ended, RUNNERS, size), ({}, 1, RUNNERS)):
+            numbers = select(cast(first, Integer).label("n")).cte(recursive=True)
+            numbers = numbers.union_all(select(numbers.c.n + 1).where(numbers.c.n + 1 < end))
+            row = dict(runs.c.items()) | changes | {"id": runs.c.id + cast(numbers.c.n, Text)}
+            copies = select(*row.values()).join_from(runs, numbers, runs.c.id == real)
+            connection.execute(insert(runs).from_select(list(row), copies))
 
 
 def post(service, path, body):

@@ -5,6 +5,7 @@
 Throughput is set against a bare Flask route that verifies and inserts, through the same gunicorn
 settings and the same engine, in alternating bursts. The tail is measured with the worker at work,
 and from when each delivery was due, so that a stall counts against all that it delays.
+SQLite flushes each delivery to disk. The PostgreSQL server is the tests', which flushes nothing.
 """
 
 import argparse
