@@ -162,7 +162,7 @@ def _url(settings: Settings, create: bool) -> URL:
             "This host erases its disk at each restart (`DYNO` is set), so SQLite would lose "
             "everything. Attach PostgreSQL and set `DATABASE_URL`."
         )
-    if not create and not os.path.exists(str(url.database)):
+    if not create and not os.access(str(url.database), os.F_OK):
         raise UserError(
             f"There is no database at `{url.database}`. Set `REPROBOT_DATA` or `DATABASE_URL` as "
             "the server has them, and run this as its user. For a new one, run `reprobot migrate`."
