@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
 from reproducers.reading.idle import idle_reason
+from reproducers.reading.inputs import files_read
 from reproducers.reading.repairs import conventional_imports, is_third_party, unexplained
-from reproducers.reading.snippets import Snippet
+from reproducers.reading.snippets import MAX_SNIPPETS, Snippet
 from reproducers.reading.syntax import MAX_ANALYSED, source_of
 from reproducers.reading.timing import HELPERS
 
@@ -20,7 +21,10 @@ _ASIDE = re.compile(
     r"|\bsource code|\bimplement|\bplot|\bexpected output",
     re.I,
 )
-_REPRODUCES = re.compile(r"repro|\bm[cvrw]{1,2}e\b|benchmark|minimal|code sample", re.I)
+_REPRODUCES = re.compile(
+    r"repro|\bm[cvrw]{1,2}e\b|benchmark|minimal|code sample|self.contained|stand.?alone", re.I
+)
+_REMOTE = re.compile(r"""["'](?:s3|gs|gcs|az|abfs|hdfs|https?)://""")
 _IMPORT = re.compile(r"(?m)^[ \t]*+(?:import [\w.]++ *(?:$|[,;#]|as )|from [\w.]++ import )")
 _INERT = re.compile(
     r"""(?:import|from)\ [\w., *()]++ | \#.* | pass | [\w.]*(?:show_versions|show_config
@@ -39,6 +43,8 @@ class Choice:
     notes: tuple[str, ...] = ()
     missing: frozenset[str] = frozenset()
     """Names that the best code uses and never defines."""
+    complete: bool = True
+    """Whether all of the report's code was considered."""
 
 
 @dataclass
@@ -51,6 +57,7 @@ class _Piece:
     defines: frozenset[str]
     needs: frozenset[str]
     """Names that it reads and does not define, conventional ones apart."""
+    reads: list[str]
     has_imports: bool
     timed: bool
     acts: bool
@@ -80,13 +87,22 @@ class _Group:
         return any(piece.timed for piece in self.pieces)
 
     @property
+    def reads(self) -> set[str]:
+        return {path for piece in self.pieces for path in piece.reads}
+
+    @property
     def imports(self) -> set[str]:
         return {name for piece in self.pieces for name in piece.imports}
 
 
 def choose_script(snippets: Sequence[Snippet], module: str, *, about_import: bool) -> Choice:
     """The best script. Setup, helpers and timing may come from separate snippets."""
-    pieces = _pieces(_with_pasted_modules(snippets), module)
+    pieces, complete = _pieces(_with_pasted_modules(snippets), module)
+    choice = _choice(pieces, module, about_import)
+    return replace(choice, complete=complete and len(snippets) < MAX_SNIPPETS)
+
+
+def _choice(pieces: Sequence[_Piece], module: str, about_import: bool) -> Choice:
     groups = _groups(pieces)
     scripts = [group for group in groups if _is_script(group, module, about_import)]
     if not scripts:
@@ -98,6 +114,9 @@ def choose_script(snippets: Sequence[Snippet], module: str, *, about_import: boo
         # What follows the last timing is commentary, unless it is the call that starts it.
         timed = used[: max(index for index, piece in enumerate(used) if piece.timed) + 1]
         used = used if idle_reason(source_of(_joined(timed))) else timed
+    makers = [group for group in scripts if _makes_input(group, best)][:3]
+    used = [piece for group in makers for piece in group.pieces] + used
+    scripts = [group for group in scripts if group not in makers]
     notes = [note for piece in used for note in piece.snippet.notes]
     if len(used) > 1:
         notes.append(f"Joined {len(used)} pieces of code into one script.")
@@ -106,6 +125,12 @@ def choose_script(snippets: Sequence[Snippet], module: str, *, about_import: boo
     if others := [group for group in scripts if not group.lines <= best.lines]:
         notes.append(f"Chose the likeliest of {len(others) + 1} different scripts.")
     return Choice(_joined(used), tuple(dict.fromkeys(notes)), best.missing)
+
+
+def _makes_input(group: _Group, script: _Group) -> bool:
+    """Whether `group` names a file that `script` reads, and does not read it itself."""
+    named = {text for piece in group.pieces for _, text in piece.snippet.source.strings}
+    return not group.missing and bool((script.reads - group.reads) & named)
 
 
 def _joined(pieces: Sequence[_Piece]) -> str:
@@ -133,13 +158,14 @@ def _with_pasted_modules(snippets: Sequence[Snippet]) -> list[Snippet]:
     return merged
 
 
-def _pieces(snippets: Sequence[Snippet], module: str) -> list[_Piece]:
+def _pieces(snippets: Sequence[Snippet], module: str) -> tuple[list[_Piece], bool]:
+    """The snippets that are Python, and whether there was room to consider them all."""
     pieces: list[_Piece] = []
     room = MAX_ANALYSED
     for snippet in snippets:
         source = snippet.source
         if len(snippet.code) <= MAX_ANALYSED and (room := room - len(snippet.code)) < 0:
-            break
+            return pieces, False
         has_imports = bool(_IMPORT.search(source.masked))
         if source.tree is None and not has_imports:
             continue
@@ -153,13 +179,14 @@ def _pieces(snippets: Sequence[Snippet], module: str) -> list[_Piece]:
                 imports={name.partition(".")[0] for name in names},
                 defines=source.defined,
                 needs=unexplained(source, module) - HELPERS,
+                reads=files_read(source),
                 has_imports=has_imports,
                 timed=bool(TIMER.search(source.masked)),
                 acts=any(p.strip() and not _INERT.fullmatch(p.strip()[:300]) for p in parts),
                 aside=bool(_ASIDE.search(context)) and not _REPRODUCES.search(snippet.lead),
             )
         )
-    return pieces
+    return pieces, True
 
 
 def _groups(pieces: Sequence[_Piece]) -> list[_Group]:
@@ -191,6 +218,9 @@ def _continues(group: _Group, piece: _Piece) -> bool:
         return False
     starred = any(other.snippet.source.imports_all for other in group.pieces)
     if not (starred or piece.needs <= group.defines) or (piece.aside and not piece.timed):
+        return False
+    related = piece.snippet.source.undefined & group.defines or piece.defines & group.missing
+    if group.missing and piece.timed and not related:
         return False
     last = group.pieces[-1]
     if not piece.has_imports or piece.needs:
@@ -236,6 +266,7 @@ def _rank(group: _Group, module: str) -> tuple[int, ...]:
         not first.aside,
         any(piece.has_imports for piece in group.pieces),
         first.snippet.block.message,
+        not (group.reads or any(_REMOTE.search(piece.snippet.code) for piece in group.pieces)),
         bool(_REPRODUCES.search(context)),
         -first.snippet.position,
     )

@@ -25,6 +25,7 @@ _SECTION = re.compile(
 )
 _SUMMARY = re.compile(r"<summary>(.{0,200}?)</summary>")
 _MARKUP = re.compile(r"</?(?:details|summary|code|p|br|b|i|strong|em|tt)(?: open| ?/)?>")
+_ESCAPED = re.compile(r"&(?:lt|gt|amp|quot|nbsp|#39);")
 _QUOTE = re.compile(r" {0,3}>(?: |$)")
 _TEMPLATE = re.compile(
     r"""\s*+(?:[-*]\ \[[ xX]\]\s | _No\ response_ | /(?:reproduce|bisect)\b
@@ -173,6 +174,8 @@ class _Cutter:
             elif "</details>" in text:
                 heading = self.outer_heading
             text = _MARKUP.sub("", text)
+        if "&" in text:
+            text = _ESCAPED.sub(lambda entity: html.unescape(entity[0]), text).replace("\xa0", " ")
         found = _HEADING.fullmatch(text)
         # One `#` more often starts a comment in unfenced code than a section.
         if found and (found[1] != "#" or _SECTION.fullmatch(found[2])):

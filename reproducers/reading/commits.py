@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from reproducers.reading.packages import Package
+from reproducers.profiles.distributions import WELL_KNOWN
+from reproducers.reading.packages import Package, normal
 from reproducers.reading.passages import SLOW, Passage, sentence_around
 
 MAX_COMMITS = 20
@@ -19,6 +20,7 @@ _BARE = re.compile(r"(?:(?<![\w./+=#-])|(?<=\w\.\.)|(?<=\.\.\.))[0-9a-f]{7,40}+(
 _NOT_A_HASH = re.compile(r"\d+|[a-f]+|\d+e\d+|[ab]20\d{6,7}|.{32}")
 _OF_SOMETHING_ELSE = re.compile(
     r"(?i)(?:md5|sha-?256|checksum|digest|container|image|uuid)\W+\w*\W*$"
+    r"|\b(?:(?<!commit )id|token|key|address|host(?:name)?|root@)\W*$"
 )
 _IN_OUTPUT = re.compile(r"(?i)\bcommit\b|\b(?:good|bad)\b|\bgit |\[[0-9a-f]{8}\]")
 _BLAME = re.compile(
@@ -76,6 +78,10 @@ def _in_passage(passage: Passage, package: Package) -> Iterator[Commit]:
         if _NOT_A_HASH.fullmatch(found[0]) or found[0][:7] in foreign:
             continue
         if _OF_SOMETHING_ELSE.search(before):
+            continue
+        label = re.search(r"([\w-]+)(?: commit)?[\s|:@`[]*$", before)
+        foreign_label = label and normal(label[1]) in WELL_KNOWN and not package.is_called(label[1])
+        if foreign_label and package.profile:
             continue
         repository = re.search(r"[\w.-]+/([\w.-]+)@$", before)
         if repository and not package.is_called(repository[1]):

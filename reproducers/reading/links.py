@@ -29,6 +29,14 @@ _NOT_NEEDED = re.compile(
     re.I,
 )
 _OUTPUT = re.compile(r"\b(?:logs?|output|profil\w+|traceback|trace|results?|timings)\b", re.I)
+_RESULTS = re.compile(
+    rf"{_OUTPUT.pattern}|\b(?:numbers|conda list|pip (?:list|freeze)|env\w*|dump|stack\w*)\b", re.I
+)
+_SENTENCE_END = re.compile(r"[.!?;] +")
+_MANUAL = re.compile(r"//(?:docs?\.|[^/]*\.readthedocs\.)")
+_OFFERED = re.compile(
+    r"(?i)\b(?:i|we)(?:'ve| have)? (?:prepared|created|made|put|pushed|uploaded|set up|wrote)\b"
+)
 _CUE = re.compile(
     r"repro|\bscript|\bcode\b|benchmark|example|notebook|test case|\brun|\bm[cvrw]{1,2}e\b|\bdemo",
     re.I,
@@ -42,6 +50,8 @@ class _Link:
     name: str
     words: str
     """The prose around it."""
+    clause: str
+    """The part of that which is about this link alone."""
     heading: str
     message: int
 
@@ -59,6 +69,10 @@ def needed_links(
         scripts = [link for link in links if _holds_script(link, named, package)]
         latest = max((link.message for link in scripts if not _is_archive(link)), default=0)
         scripts = [link for link in scripts if link.message >= latest or _is_archive(link)]
+        if any(_CODE.search(link.name) or _PASTE.search(link.url) for link in scripts):
+            # A whole repository is then more likely the reporter's project, or someone else's.
+            runs_a_file = any(name.endswith(".py") for name in named)
+            scripts = [link for link in scripts if runs_a_file or not _REPOSITORY.search(link.url)]
         data = [link for link in links if link.name in named or _is_attached_data(link)]
         urls = [link.url for link in scripts + data] if scripts else []
     else:
@@ -77,13 +91,13 @@ def _links(blocks: Sequence[Block]) -> Iterator[_Link]:
             for found in URL.finditer(text):
                 url = found[0].rstrip(".,;:!?*")
                 around = text[max(0, found.start() - 150) : found.start()]
-                after = URL.sub("", text[found.end() : found.end() + 80])
+                after = URL.sub("", text[found.start() + len(url) :][:80])
+                own = f"{_SENTENCE_END.split(around)[-1]} {_SENTENCE_END.split(after)[0]}"
                 if len(around.split()) < 4:
                     around = f"{lead} {around}"
                 name = unquote(file_name(re.split(r"[?#]", url)[0].rstrip("/")))
-                yield _Link(
-                    url, name, f"{URL.sub('', around)} {after}", block.heading, block.message
-                )
+                words = f"{URL.sub('', around)} {after}"
+                yield _Link(url, name, words, URL.sub("", own), block.heading, block.message)
             lead = text[-150:] if text.strip() else lead
 
 
@@ -98,10 +112,14 @@ def _is_attached_data(link: _Link) -> bool:
 
 def _holds_script(link: _Link, named: set[str], package: Package) -> bool:
     context = f"{link.heading} {link.words}"
-    only_output = _OUTPUT.search(link.words) and not _CUE.search(link.words)
+    only_output = (_OUTPUT.search(link.words) and not _CUE.search(link.words)) or (
+        _RESULTS.search(link.clause) and not _CUE.search(link.clause)
+    )
     if _CODE.search(link.name):
         if link.name in named:
             return True
+        if _MANUAL.search(link.url):
+            return False
         inside = _IN_REPOSITORY.search(link.url)
         folders = inside[2].split("/")[:-1] if inside else []
         own_source = package.module in folders and not re.search(r"bench|example", link.url)
@@ -110,7 +128,9 @@ def _holds_script(link: _Link, named: set[str], package: Package) -> bool:
         tool = link.name in ("diagnose.py", "collect_env.py", "setup.py", "__init__.py")
         return bool(elsewhere) and not (own_source or pointer or tool)
     if _PASTE.search(link.url):
-        return not only_output and not re.search(r"\.(?:log|txt|svg|json|md)$", link.name)
+        return not only_output and not re.search(
+            r"\.(?:log|txt|svg|json|md|html|png|csv|prof)$", link.name
+        )
     if _ATTACHMENT.search(link.url):
         as_text = link.name.endswith(".txt") and _CUE.search(link.name)
         return bool(as_text) or (_is_archive(link) and not only_output)
@@ -118,7 +138,8 @@ def _holds_script(link: _Link, named: set[str], package: Package) -> bool:
         if package.is_called(repository[2]) and not repository[3]:
             return False
         runs_a_file = any(name.endswith(".py") for name in named)
-        return bool(_STRONG_CUE.search(f"{context} {repository[2]}") or runs_a_file)
+        offered = _OFFERED.search(link.clause) or _STRONG_CUE.search(f"{context} {repository[2]}")
+        return bool(offered or runs_a_file)
     return _is_archive(link) and bool(_STRONG_CUE.search(link.words))
 
 

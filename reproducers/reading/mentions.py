@@ -2,60 +2,62 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
 from packaging.version import InvalidVersion, Version
 
-from reproducers.reading.packages import Package, normal
+from reproducers.reading.owners import Owner, Owners, heads_a_table
+from reproducers.reading.packages import Package
 from reproducers.reading.passages import Passage, sentence_around
 
+Evidence = Literal["named", "context", "weak", "maybe another's", "none"]
+"""Why a number is taken for a version. The last three need other versions to bear them out."""
+
 _MAX_NUMBERS = 1500
+_SHORT = re.compile(r"\d+\.\d+")
+_SPEAKS = re.compile(r"(?i)\b(?:versions?|slow\w*|fast\w*|fine|since|than|\w+grad\w+)\b")
 
 _NUMBER = re.compile(
-    r"""(?<![\d.])\d{1,4}+\.(?:[xX*](?!\w)|\d{1,4}+(?:\.\d{1,4}+){0,2}+
+    r"""(?:(?<![\d.])|(?<=\d\.\.)|(?<=\.\.\.))\d{1,4}+\.(?:[xX*](?!\w)|\d{1,4}+(?:\.\d{1,4}+){0,2}+
     (?:\.[xX*](?!\w)|(?:[.-]?(?:a|b|rc|alpha|beta)\.?\d{1,12}+)?
     (?:\.?post\d{1,9}+)?(?:[.-]?dev\d{0,14}+)?))
-    (?P<local>\+[\w.]++|-\d++-g[\da-f]++)?(?!\d|\.\d)""",
+    (?P<local>\+[\w.]++|-\d++-g[\da-f]++|-py\d\w++)?(?!\d|\.\d)""",
     re.X,
 )
 _UNIT = re.compile(
-    r"""[*`]*\ ?(?:[x×X](?![a-z\d])|%|±|\+/?-|e[-+]?\d|k\b|[KMGB]\b|/\ ?s|-?fold
+    r"""[*`]*\ ?(?:\((?=\w+\)))?(?:[x×X](?![a-z\d])|%|±|\+/?-|e[-+]?\d|k\b|[KMGB]\b|/\ ?s|-?fold
     | (?i:[nuµμm]?s|[num]?secs?|(?:milli|micro|nano)?seconds?|mins?|minutes?|h|hrs?|hours?|days
     |[kmgt]i?b|[kmg]hz|times|fps|it/s|[a-z]+\ ?(?:/|per\ )\ ?s(?:ec\w*)?|million|billion|percent
-    |[gt]flops|years|cores)\b)""",
+    |[gt]flops|years|cores|gigs?|megs?)\b)""",
     re.X,
-)
-_FILLER = (
-    r"(?:versions?|ver\.?|release[sd]?|v\.?|from|to|is|was|at|nightly|build|runtime|used|still"
-    r"|stay(?:s|ed)|remain(?:s|ed)|kept|pinned|(?:up|down)graded|updated|bumped)"
-)
-_OWNER = re.compile(
-    rf"""(?<![\w.+-])([A-Za-z][\w.+-]{{0,40}}?)(?:\[[\w,]+\])?(?:\.__version__|'s)?
-    (?P<gap>(?:[\s*`'"():=<>~!|,@_-]|(?<![a-z]){_FILLER}(?![a-z]))*+)$""",
-    re.X | re.I,
 )
 _JOINED = re.compile(
     r"(?i)[\s*`'\")]*+(?:\([^()]{0,30}\))?[\s,]*+"
-    r"(?:and|or|to|vs\.?|versus|/|[-=]*>|→|-|–|&|through|(?<=[, ]))[\s*`'\"(]*+v?"
+    r"(?:and|or|to|vs\.?|versus|/|[-=]*>|→|-|–|&|\.{2,3}|through|(?<=[, ]))[\s*`'\"(]*+v?"
 )
 _CUE_BEFORE = re.compile(
-    r"""(?ix)(?:\b(?:in|on|with|since|from|to|than|vs\.?|versus|after|before|between|until|under
-    |using|against|versions?|releases?|for|as\ of|running|tried|tested|installed|while|whereas|but
-    |(?:up|down)grad\w+|updat\w+|bump\w*|moving|going|also)
+    r"""(?ix)(?:\b(?:in|on|with|since|than|vs\.?|versus|after|before|until|under|using|against
+    |versions?|releases?|as\ of|running|tried|tested|installed
+    |compared\ to|affect\w+|start\w*\ at
+    |(?:(?:up|down)grad\w+|updat\w+|bump\w*|mov\w+|going|switch\w*|migrat\w+|revert\w*|back)
+    (?:\ from|\ to)?)
     |[<>=]=|->|→)[\s*`'"(:]*+(?:the\ )?v?$"""
 )
+_WEAK_CUE = re.compile(r"""(?i)\b(?:from|to|between|for|while|whereas|but|also|not)[\s*`'"(:]*+$""")
 _CUE_AFTER = re.compile(
     r"""(?ix)[*`'")]*+(?:\ ?:|\ +(?:is|was|gives?|gave|needs|needed|takes|took|has|had|runs
     |ran|works|worked|does|did|finishe[sd]|releases?|series|branch|onwards?
     |and\ (?:later|up|above|earlier)
-    |or\ (?:later|newer|older|earlier)|loses|vs|introduced|regress\w+|slow\w*|fast\w*)\b)"""
+    |or\ (?:later|newer|older|earlier)|loses|vs|introduced|regress\w+|slow\w*|fast\w*)\b
+    |\ ?(?:[-=]+>|→)\ ?v?\d+\.\d)"""
 )
 _MEASURE_BEFORE = re.compile(
     r"""(?ix)(?:[~±$≈]|\b(?:about|around|roughly|approx\w*|takes?|took|factor(?:\ of)?
     |ratio(?:\ of)?
-    |by|only|almost|nearly|times?|loss|accuracy|mean|average(?:\ of)?|elapsed|speed-?up(?:\ of)?
+    |by|at|only|almost|nearly|times?|loss|accuracy|mean|average(?:\ of)?|elapsed|speed-?up(?:\ of)?
+    |(?:fell|falls|drop\w*|rose|rises|gr[eo]ws?|jump\w*|[id][ne]creas\w+)\ (?:from|to)
     |rather\ than|instead\ of|(?:up|down)\ from
     |(?:value|rate|density|threshold|score|load|size)\ (?:of|to|from))|\w\ ?=(?!=))[\s*`:]*+$"""
 )
@@ -64,11 +66,10 @@ _NOT_USED = re.compile(
     (?:yet\ |been\ |able\ to\ |had\ a\ chance\ to\ )*
     (?:try|tried|test(?:ed)?|check(?:ed)?|install(?:ed)?)(?!\w)
     | (?:users?|fans?|been\ using|have\ used)\b[^,]{0,30}\ since
-    | (?:deprecated|will\ be\ \w+|planned|scheduled|milestone|fix\w*\ (?:this|it))(?:\ in|\ for)?
+    | (?:deprecated|will\ be\ \w+|planned|scheduled|milestone
+    |fix\w*\ (?:this|it)|fixed\ for)(?:\ in|\ for)?
     )(?:\ [\w-]+){0,3}?[\s*`]*+v?$"""
 )
-
-Owner = Literal["ours", "other", "unnamed"]
 
 
 @dataclass(frozen=True)
@@ -79,13 +80,12 @@ class Mention:
     passage: Passage
     start: int
     end: int
-    certain: bool
-    """The package's name stands with it."""
+    evidence: Evidence
 
     @property
     def short(self) -> bool:
         """Whether it could as well be a decimal number."""
-        return bool(re.fullmatch(r"\d+\.\d+", self.text))
+        return bool(_SHORT.fullmatch(self.text))
 
     def names(self, other: "Mention") -> bool:
         """Whether this is `other`, or a short way to write it: `1.14` for `1.14.4`."""
@@ -96,61 +96,63 @@ class Mention:
         return self.version == other.version or same_series
 
 
-def mentions_in(
-    passages: Sequence[Passage], package: Package, others: frozenset[str]
-) -> Iterator[Mention]:
-    room = _MAX_NUMBERS
-    above = ""
+def mentions_in(passages: Sequence[Passage], owners: Owners) -> tuple[list[Mention], bool]:
+    """The mentions, and whether every passage was read."""
+    found: list[Mention] = []
+    room = 2 * _MAX_NUMBERS
+    above = None
     for passage in passages:
-        # Long output is mostly timings: there, a number like 1.5 needs a word for a version.
-        numbers = list(islice(_NUMBER.finditer(passage.text), min(room, 100)))
-        if passage.kind in ("output", "dump") and len(numbers) > 12:
-            numbers = numbers[:2]
-        room -= len(numbers)
-        yield from _in_passage(passage, numbers, above, package, others)
-        above = passage.text[:200] if not numbers else above if passage.kind == "dump" else ""
-        if room <= 0:
-            return
+        numbers = list(islice(_NUMBER.finditer(passage.text), 100))
+        if not numbers:
+            above = passage
+            continue
+        # Long output is mostly timings, and must leave room for the versions that follow it.
+        crowded = passage.kind in ("output", "dump") and len(numbers) > 12
+        if crowded or (room < _MAX_NUMBERS and not _SPEAKS.search(passage.text, 0, 300)):
+            numbers = [n for n in numbers if not _SHORT.fullmatch(n[0])]
+        if (room := room - len(numbers)) < 0:
+            return found, False
+        found += _in_passage(passage, numbers, above, owners)
+        above = above if passage.kind == "dump" else None
+    return found, True
 
 
 def _in_passage(
-    passage: Passage,
-    numbers: Sequence[re.Match[str]],
-    above: str,
-    package: Package,
-    others: frozenset[str],
+    passage: Passage, numbers: Sequence[re.Match[str]], above: Passage | None, owners: Owners
 ) -> Iterator[Mention]:
     text = passage.text
-    previous: tuple[re.Match[str], Owner, bool] | None = None
-    for index, number in enumerate(numbers):
+    previous: tuple[re.Match[str], Owner, Evidence | None] | None = None
+    for number in numbers:
         written = number[0].removesuffix(number["local"] or "").replace("X", "x")
-        version = _version(written)
-        if version is None or _is_quantity(text, numbers, index):
+        version, short = _version(written), bool(_SHORT.fullmatch(number[0]))
+        start, end = number.span()
+        if version is None or (short and _UNIT.match(text, end)):
             previous = None
             continue
-        before, after = (
-            text[max(0, number.start() - 90) : number.start()],
-            text[number.end() :][:60],
-        )
-        owner = _owner(before, after, above, passage, package, others)
-        listed = False
-        if previous and _JOINED.fullmatch(text, previous[0].end(), number.start()):
+        before, after = text[max(0, start - 90) : start], text[end : end + 60]
+        owner, listed = owners.of(passage, start, end, above), None
+        if previous and _JOINED.fullmatch(text, previous[0].end(), start):
             major = int(previous[0][0].partition(".")[0])
-            between = text[previous[0].end() : number.start()]
+            between = text[previous[0].end() : start]
             if between == " " and not text[: numbers[0].start()].strip():
                 # `print(a.__version__, b.__version__)` puts the package first.
                 owner = "other"
             elif abs(major - version.major) <= 1 or re.search(r"to|>|→", between):
                 owner, listed = previous[1], previous[2]
-        mention = Mention(written, version, passage, number.start(), number.end(), owner == "ours")
-        accepted = owner == "ours" or (
-            owner == "unnamed" and (listed or _reads_as_version(mention, before, after))
-        )
-        if mention.short and _was_measured(before, after, package):
-            accepted = False
-        previous = number, owner, accepted
-        if accepted and not _NOT_USED.search(sentence_around(text, *number.span())[0][-80:]):
-            yield mention
+        mention = Mention(written, version, passage, start, end, "named")
+        evidence: Evidence | None = "named" if owner == "ours" else None
+        if owner in ("unnamed", "unknown"):
+            evidence = listed or _evidence(mention, before, after)
+        if owner == "unknown" and evidence in ("context", "weak"):
+            evidence = "maybe another's"
+        if short and evidence and passage.kind == "output" and re.search(r"\w: +$", before):
+            # `numpy: 2.5` is as often the package's timing, beside another library's.
+            evidence = evidence if "ersion" in before else "maybe another's"
+        if short and _was_measured(before, after, owners.package, named=owner == "ours"):
+            evidence = None
+        previous = number, owner, evidence
+        if evidence and not _NOT_USED.search(sentence_around(text, start, end)[0][-80:]):
+            yield replace(mention, evidence=evidence)
 
 
 def _version(written: str) -> Version | None:
@@ -170,99 +172,54 @@ def _version(written: str) -> Version | None:
         return None
 
 
-def _is_quantity(text: str, numbers: Sequence[re.Match[str]], index: int) -> bool:
-    """Whether a unit follows the number, or the range that it starts: `0.5 to 3.2 seconds`."""
-    number = numbers[index]
-    if not re.fullmatch(r"\d+\.\d+", number[0]):
+def _was_measured(before: str, after: str, package: Package, *, named: bool) -> bool:
+    """In "0.5 on Shapely 2.1", the first number is a timing, and so it is in "0.5 to 3.2 s"."""
+    if named and (package.is_called(before.split()[-1]) if before.split() else True):
         return False
-    if _UNIT.match(text, number.end()):
+    place = re.match(r" (?:on|in|with|for|using|under) (?:([\w-]+) )?v?\d+\.\d", after)
+    if place and (not place[1] or package.is_called(place[1])):
         return True
-    if re.search(r"\b(?:on|in|with|using) $", text[max(0, number.start() - 8) : number.start()]):
+    labels_a_row = not re.search(r"\w", before) and re.match(r" +(?:-|–|->) ", after)
+    if labels_a_row or re.search(r"\b(?:on|in|with|using) $", before):
         return False
-    upto = re.compile(r" ?(?:-|–|~|to|and|or|vs\.?|->) ?~?\d[\d.]*").match(text, number.end())
-    return bool(upto and _UNIT.match(text, upto.end()))
+    upto = re.match(r" ?(?:-|–|~|to|and|or|vs\.?|->) ?~?\d[\d.]*", after)
+    return bool(upto and _UNIT.match(after, upto.end()))
 
 
-def _owner(
-    before: str, after: str, above: str, passage: Passage, package: Package, others: frozenset[str]
-) -> Owner:
-    if re.search(r"[/\\][\w.-]*$", before) and not re.search(r"\d/v?$", before):
-        return "other"
-    if re.search(r"(?:to|for) (?:build|compil)\w* \w+: *$", before):
-        return "other"
-    if following := re.match(r"[*`]* (?:(?:version|release) )?of (?:the )?([\w-]+)", after):
-        if package.is_called(following[1]):
-            return "ours"
-        if normal(following[1]) in others:
-            return "other"
-    found = _OWNER.search(re.sub(r"\([^()\d]*\)(?=\W*:)", "", before))
-    word, gap = (found[1].rstrip("."), found["gap"]) if found else ("", "")
-    if word.lower() in ("", "version", "ver", "v") and passage.kind in ("dump", "output"):
-        # `Version: 1.5.0` belongs to what the line above names.
-        label = re.fullmatch(r"\W*+(?:Name: )?([\w-]*\w)(?: Info)?\W*+", above)
-        if word and label and package.is_called(label[1]):
-            return "ours"
-        if word and label and (passage.block.fenced or normal(label[1]) in others):
-            return "other"
-    if re.search(r"[,)|]", gap) and passage.kind != "dump" and "|" not in gap:
-        return "unnamed"
-    if (
-        package.is_called(word)
-        or package.is_called(word.removesuffix("v"))
-        or package.is_shortened(word)
-    ):
-        return "ours"
-    if normal(word).rstrip("0123456789") in others or normal(word) in others:
-        return "other"
-    if word.lower() in ("", "v", "version") or re.fullmatch(_FILLER, word, re.I):
-        return "unnamed"
-    named = re.search(r"\w[-_.]\w|[a-z][A-Z]|\d|^(?:py|lib)|py$|^[A-Z]{2,}$", word)
-    if not gap or "==" in gap or (named and gap.strip(" v") == "") or passage.kind == "dump":
-        return "other"
-    return "unnamed"
-
-
-def _was_measured(before: str, after: str, package: Package) -> bool:
-    """In "0.5 on Shapely 2.1", the first number is a timing. In "Shapely 2.1 on …" it is not."""
-    place = re.match(r" (?:on|in|with|for|using) (?:([\w-]+) )?v?\d+\.\d", after)
-    named = before.split() and package.is_called(before.split()[-1])
-    return bool(place and not named and (not place[1] or package.is_called(place[1])))
-
-
-def _reads_as_version(mention: Mention, before: str, after: str) -> bool:
+def _evidence(mention: Mention, before: str, after: str) -> Evidence | None:
     """For a number that no name claims."""
     passage = mention.passage
     first = not re.sub(r"Out ?\[\d+\]|u'$|\b(?:[vV]ersion|v)\b|v$|[\W_]", "", before)
     dated = re.fullmatch(r"20\d\d\.\d\d\.\d\d", mention.text)
     if dated or len(mention.version.release) > 3 or re.match(r"-\d|[A-Za-z_]", after):
-        return False
+        return None
     if passage.kind == "dump":
-        return first and not (mention.short and after.strip() and "ersion" not in before)
+        bare = not (mention.short and after.strip() and "ersion" not in before)
+        return "context" if first and bare else None
     if re.search(r"\bv$", before, re.I):
-        return True
+        return "context"
     if passage.kind == "output":
         labelled = re.search(r"(?i)\b(?:version|on|in|with|for|using)\W*$", before)
-        heads = first and (not mention.short or re.match(r" ?:", after))
-        return bool(heads or (labelled and not mention.short)) or (
-            "|" in passage.text and not mention.short
+        heads = re.match(r" ?:", after) if mention.short else True
+        placed = not mention.short and (labelled or "|" in passage.text)
+        marked = (
+            not mention.short and before.endswith(("(", "[", "# ", "<- ")) and after[:1] in ")]"
         )
+        if (first and heads) or placed or marked:
+            return "context"
+        return None if mention.short else "none"
     if not mention.short:
-        return True
-    if _MEASURE_BEFORE.search(before):
-        return False
-    alone = first and (not after.strip(" *`:#") and bool(re.search(r"[#*]", before)))
-    in_table = "|" in passage.text and _heads_table(mention, first)
-    return bool(
-        passage.kind == "title"
-        or alone
-        or in_table
-        or _CUE_BEFORE.search(before)
-        or _CUE_AFTER.match(after)
-    )
-
-
-def _heads_table(mention: Mention, first: bool) -> bool:
-    """Whether it stands in a table's first row or first column."""
-    lines = mention.passage.block.lines
-    below = mention.passage.number - lines[0].number + 1
-    return first or (below < len(lines) and bool(re.fullmatch(r"[\s|:-]{3,}", lines[below].text)))
+        return "context"
+    if _MEASURE_BEFORE.search(before) and not re.search(r"(?i)start\w* at $", before):
+        return None
+    alone = first and not after.strip(" *`:#") and re.search(r"[#*]", before)
+    labels = first and ("|" in passage.text or re.match(r"[*`]* +(?:[-–=]|[-=]>) +~?\d", after))
+    if alone or labels or heads_a_table(passage) or _CUE_BEFORE.search(before):
+        return "context"
+    if _CUE_AFTER.match(after):
+        return "context"
+    block = passage.block
+    heading = block.heading and not block.fenced and passage.number == block.lines[0].number
+    if passage.kind == "title" or heading or _WEAK_CUE.search(before):
+        return "weak"
+    return None if re.search(r"\b(?:is|was|of|gets?|got) $", before) else "none"

@@ -17,13 +17,24 @@ _PLATFORMS = """
     xcode cmake mkl mkldnn mkl-dnn onednn dnnl openblas blas lapack openmp geos gdal proj hdf5
     netcdf arrow opencv java jdk spark hadoop r julia rust rustc node matlab postgres postgresql
     mysql sqlite redis openssl openapi draft schema http tls ami chrome firefox pytorch tf sklearn
-    caffe theano section figure table step pep license capability api unicode
+    caffe theano spyder pycharm vscode studio qt tk gtk octave mathematica mariadb oracle jetpack
+    lightning chapter eq equation format section figure table step pep license capability api
+    unicode
 """
 OTHER_SOFTWARE = frozenset({*_PLATFORMS.split(), *WELL_KNOWN})
+_NICKNAMES = {
+    "pt": "torch",
+    "libtorch": "torch",
+    "scikit": "sklearn",
+    "skl": "sklearn",
+    "sp": "scipy",
+}
 # Reports name these to serve, or by way of, another package more often than to test them.
 _SUPPORTING = dict.fromkeys(
     ("numpy", "gluoncv", "gluonnlp", "torchvision", "fastapi"), 0.5
-) | dict.fromkeys(("matplotlib", "psutil", "tqdm", "pyyaml"), 0.2)
+) | dict.fromkeys(
+    ("matplotlib", "psutil", "tqdm", "pyyaml", "perfplot", "pyperf", "memory-profiler"), 0.2
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +58,7 @@ class Package:
 
     def is_called(self, word: str) -> bool:
         word = re.sub(r"-(?:cpu|gpu|cu\d+\w*|nightly|dev|git|base|lts-cpu)$", "", normal(word))
-        if word in self.names:
+        if word in self.names or re.sub(r"^(?:python3?|py3\d*)-", "", word) in self.names:
             return True
         if word in OTHER_SOFTWARE:
             return False
@@ -56,7 +67,7 @@ class Package:
     def is_shortened(self, word: str) -> bool:
         """Whether `word` is its usual alias, or its first letters in capitals: `pd`, `SQLA`."""
         initial = len(word) > 2 and word.isupper() and self.module.startswith(word.lower())
-        return initial or ALIASES.get(word.lower(), "") == (self.module or None)
+        return initial or (ALIASES | _NICKNAMES).get(word.lower(), "") == (self.module or None)
 
 
 def normal(name: str) -> str:
@@ -66,7 +77,7 @@ def normal(name: str) -> str:
 def likeliest_package(title: str, body: str, imports: Iterable[str]) -> str | None:
     """The package that the report talks of most, among those it imports and well-known ones."""
     scores: Counter[str] = Counter()
-    imported = {profile_for(distribution_for(name)).package for name in list(imports)[:30]}
+    imported = dict.fromkeys(profile_for(distribution_for(n)).package for n in list(imports)[:30])
     spellings = {name: name for name in WELL_KNOWN - _ORDINARY_WORDS}
     spellings |= {"sklearn": "scikit-learn", "pytorch": "torch", "skimage": "scikit-image"}
     spellings |= {normal(profile_for(name).module): name for name in imported}
@@ -74,9 +85,12 @@ def likeliest_package(title: str, body: str, imports: Iterable[str]) -> str | No
         for word, version in re.findall(r"([a-z][a-z_-]{0,30}+)([ =v]{0,3}\d+\.\d)?", text.lower()):
             if name := spellings.get(normal(word).removesuffix("-cu")):
                 scores[name] += weight * (3 if version else 1)
-    for name in imported:
-        scores[name] += 16 if name in WELL_KNOWN else 8
-    ranked = sorted(scores, key=lambda name: (-scores[name] * _SUPPORTING.get(name, 1), name))
+    for order, name in enumerate(imported):
+        scores[name] += (16 if name in WELL_KNOWN else 8) + (order == 0)
+    # An issue form asks for the version of its own project.
+    asked = re.findall(r"(?m)^#+ ([\w-]+) version *$", body[:20_000].lower())
+    weights = _SUPPORTING | {spellings[word]: 2 for word in asked if word in spellings}
+    ranked = sorted(scores, key=lambda name: (-scores[name] * weights.get(name, 1), name))
     return ranked[0] if ranked else None
 
 

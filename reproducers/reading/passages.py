@@ -29,14 +29,22 @@ _LISTED = re.compile(
 _WORDY = re.compile(
     r"(?i)\b(?:the|is|was|with|on|in|and|to|than|it|of|from|for|but|i|we|this|takes|gives)\b"
 )
-_EXAMPLE = re.compile(r"\(e\.?g\b[^()]{0,60}\)(?=\W{0,3}:)")
+_NOT_SAID = re.compile(
+    r"\(e\.?g\b[^()]{0,60}\)(?=\W{0,3}:)|<img [^<>]{0,300}|!\[(?i:screen ?shot)[^][]{0,99}"
+    r"|~~[^~]{1,200}~~"
+)
+# In code: a notebook's install line, a session's question, and results pasted in a string.
+_SPEAKS_OF_VERSIONS = re.compile(
+    r"\s*+(?:[!%](?:pip|conda) |(?:>>>|In ?\[).*\.(?:__version__|version)\b[^#]*$"
+    r"|[\w -]*+\.\d+\.\d[\w .:]*+$)"
+)
 _VERDICT = re.compile(rf"(?i)\b(?:{SLOW}|{FAST}|vs|versus|compared|than)\b")
 
 
 class Passage(NamedTuple):
     kind: Literal["title", "prose", "output", "dump"]
     text: str
-    """With addresses, and a form's examples, blanked out."""
+    """With addresses, pictures' names, struck text and a form's examples blanked out."""
     raw: str
     block: Block
     number: int
@@ -52,12 +60,12 @@ def passages_of(blocks: Sequence[Block], code: Collection[int]) -> list[Passage]
         listing = sum(bool(_LISTED.fullmatch(t, 0, 200)) for _, t in block.lines[:100]) >= 8
         started = False
         for number, raw in block.lines:
-            if number in code:
+            if number in code and not _SPEAKS_OF_VERSIONS.match(raw, 0, 300):
                 raw = raw.partition(" #")[2]
             if not raw or raw.isspace() or (block.fenced and is_flattened(raw)):
                 continue
-            text = URL.sub(lambda url: " " * len(url[0]), raw) if "://" in raw else raw
-            text = _EXAMPLE.sub(lambda example: " " * len(example[0]), text)
+            text = URL.sub(_blanked, raw) if "://" in raw else raw
+            text = _NOT_SAID.sub(lambda found: " " * len(found[0]), text)
             head = text[:300]
             started = started or bool(_DUMP_START.search(head))
             wordy = len(_WORDY.findall(head))
@@ -76,6 +84,12 @@ def passages_of(blocks: Sequence[Block], code: Collection[int]) -> list[Passage]
                 kind = "output"
             passages.append(Passage(kind, text, raw, block, number))
     return passages
+
+
+def _blanked(url: re.Match[str]) -> str:
+    """A wheel's name stays, since it tells what was installed."""
+    name = url[0].rpartition("/")[2].replace("%2B", "+")
+    return (name if ".whl" in name else "").rjust(len(url[0]))
 
 
 def sentence_around(text: str, start: int, end: int) -> tuple[str, str]:

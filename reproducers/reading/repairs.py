@@ -30,6 +30,30 @@ _FROM = {
     "deepcopy": "copy", "dataclass": "dataclasses", "List": "typing", "Dict": "typing",
     "Optional": "typing", "Union": "typing", "Any": "typing",
 }  # fmt: skip
+# These could as well be a fragment's variables, so they count only where they are called.
+_CALLED = {
+    name: module
+    for module, names in {
+        "itertools": "combinations permutations product chain islice",
+        "collections": "Counter deque namedtuple",
+        "functools": "lru_cache wraps",
+        "concurrent.futures": "ThreadPoolExecutor ProcessPoolExecutor",
+        "multiprocessing": "Pool Process",
+        "datetime": "date",
+        "decimal": "Decimal",
+        "fractions": "Fraction",
+        "pprint": "pprint",
+        "time": "sleep monotonic",
+        "tqdm": "tqdm trange",
+    }.items()
+    for name in names.split()
+}
+_SYMPY = """
+    symbols Symbol Function Matrix Rational Integer Poly Eq S I E pi oo sin cos tan exp log sqrt
+    diff integrate simplify expand factor solve dsolve series limit lambdify cse sympify trigsimp
+"""
+_PANDAS = "DataFrame Series Index MultiIndex Timestamp Timedelta date_range concat"
+_SHAPELY = "Point LineString Polygon MultiPoint MultiPolygon box"
 _OF_PACKAGE = {
     "mxnet": {
         "nd": "from mxnet import nd",
@@ -39,11 +63,14 @@ _OF_PACKAGE = {
         "npx": "from mxnet import npx",
     },
     "torch": {"nn": "from torch import nn", "F": "import torch.nn.functional as F"},
-    "pandas": {name: f"from pandas import {name}" for name in ("DataFrame", "Series")},
+    "pandas": {name: f"from pandas import {name}" for name in _PANDAS.split()},
+    "shapely": {name: f"from shapely.geometry import {name}" for name in _SHAPELY.split()},
     "pydantic": {name: f"from pydantic import {name}" for name in ("BaseModel", "Field")},
     "scipy": {"sp": "import scipy as sp"}
     | {name: f"from scipy import {name}" for name in ("sparse", "stats", "signal", "ndimage")},
-    "sympy": {"sp": "import sympy as sp", "symbols": "from sympy import symbols"},
+    "sympy": {"sp": "import sympy as sp"}
+    | {name: f"from sympy import {name}" for name in _SYMPY.split()}
+    | {name: f"from sympy.abc import {name}" for name in "xyz"},
 }
 _NOTEBOOK_NAMES = {"display": "display = print", "profile": "profile = lambda function: function"}
 _PYTHON_2_NAMES = {"xrange": "range", "unicode": "str", "basestring": "str", "long": "int"}
@@ -132,6 +159,8 @@ def conventional_imports(source: Source, names: Iterable[str], module: str) -> d
             continue
         elif name in _FROM:
             lines[name] = f"from {_FROM[name]} import {name}"
+        elif name in _CALLED and re.search(rf"(?<![\w.]){name}\(", source.masked):
+            lines[name] = f"from {_CALLED[name]} import {name}"
         elif line := own.get(name) or _NOTEBOOK_NAMES.get(name):
             lines[name] = line
     return lines

@@ -38,10 +38,15 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     if package is None and (package := _guess(report, snippets)):
         notes.append(f"The report seems to be about `{package}`; see `--package`.")
     if document.cut_short:
+        # Half a script would run, and measure something else.
+        last = max((n for n, text in document.blocks[-1].lines if text.strip()), default=0)
+        snippets = [snippet for snippet in snippets if last not in snippet.numbers]
         notes.append(f"Only the first {MAX_LINES:,} lines were read. Move logs to attachments.")
     tested = Package.named(package)
     about = subject_of(document.blocks)
     choice = choose_script(snippets, tested.module, about_import=about == "import")
+    if not choice.complete:
+        notes.append(f"The report has more code than is read, so check the script. {REMEDY}")
     choice, links, path, args = _script_or_links(choice, document.blocks, commands, tested)
     source = source_of(choice.code) if choice.code else None
 

@@ -106,9 +106,12 @@ def _problem(source: Source, module: str, added_lines: int) -> str | None:
     if source.fault:
         lines = source.text.split("\n")
         line = lines[min(source.fault.line, len(lines)) - 1].strip().replace("`", "'")[:120]
+        reason = re.sub(
+            r"(?<=line )\d+", lambda n: str(int(n[0]) + added_lines), source.fault.reason[:200]
+        )
         return (
             f"Line {source.fault.line + added_lines} of the script, `{line}`, is not valid Python: "
-            f"{source.fault.reason[:200]}. {REMEDY}"
+            f"{reason}. {REMEDY}"
         )
     missing = repairs.unexplained(source, module) - HELPERS
     if not missing or source.tree is None or re.search(r"\b(?:exec|globals)\(", source.masked):

@@ -8,7 +8,10 @@ from reproducers.reading.blocks import Line
 from reproducers.reading.statements import Statement, is_unfinished, statements_in
 
 _PROMPT = re.compile(r"[ \t]*+(?:>>>|(?:\[(?:ins|nav)\] +)?In ?\[([\d *]{0,6})\] ?:)(?: |$)?")
+_PASTED_PROMPT = re.compile(r"^(?:>>>|In \[\d+\]:) ")
+_AUTOMAGIC = re.compile(r"^(?=(?:time|prun|cd|ls|run|load_ext|pip|pylab) +[^\s=(.,]|c?paste$|pwd$)")
 _CONTINUATION = re.compile(r"[ \t]*+(?:\.{3,}+:|\.\.\.(?!\.)|…:?)(?: |$|(?=\t))")
+_OPENS = ("%%", "import ", "from ", "%paste", "%cpaste")
 _RESULT = re.compile(r"\s*+Out ?\[\d*\]")
 _FAILURE = re.compile(r"\s*+(?:Traceback \(most recent|\w+Error(?::| +Traceback))")
 _BANNER = re.compile(r"\s*+I?Python \d\S* (?:\(|\||--)")
@@ -50,7 +53,8 @@ def _cells(lines: Sequence[Line]) -> tuple[list[Line], list[_Cell]]:
     cells: list[_Cell] = []
     for line in lines:
         if prompt := _PROMPT.match(line.text):
-            typed = Line(line.number, line.text[prompt.end() :])
+            text = _PASTED_PROMPT.sub("", line.text[prompt.end() :])
+            typed = Line(line.number, _AUTOMAGIC.sub("%", text) if prompt[1] else text)
             count = int(prompt[1]) if (prompt[1] or "").isdecimal() else None
             if cells and prompt[1] is None and _continues(cells[-1], typed.text):
                 cells[-1].lines.append(typed)
@@ -75,7 +79,7 @@ def _typed(cell: _Cell) -> list[Statement]:
     """The cell's code. Jupyter puts no prompt before the lines that follow its first."""
     code = "\n".join(line.text for line in cell.lines).strip()
     alone = len(cell.lines) == 1
-    opens = not code or code.startswith(("%%", "import ", "from ")) or is_unfinished(code)
+    opens = not code or code.startswith(_OPENS) or is_unfinished(code)
     unprompted: list[Line] = []
     if alone and opens:
         for line in cell.after:

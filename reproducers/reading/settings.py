@@ -37,6 +37,7 @@ _COMPARED = re.compile(
 _THROUGHOUT = re.compile(
     r"(?i)\b(?:all|both|every|each) (?:\w+ )?(?:runs?|cases|timings|measurements|tests|numbers)"
     r"|\b(?:always|throughout|everything)\b|\b(?:ran|run|measured|taken|timed)\b[^.]{0,30}\bwith\W*$"
+    r"|\b(?:my|our) (?:env\w*|shell|setup)\b|^\W*(?:i|we)(?: am|'m| are)? (?:have|us\w+|run\w*)\b"
 )
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from reproducers.reading.blocks import Block, Line
-from reproducers.reading.repairs import from_python_2
+from reproducers.reading.repairs import ALIASES, from_python_2
 from reproducers.reading.sessions import is_session, session_statements
 from reproducers.reading.shell import Command
 from reproducers.reading.statements import Statement, statements_in, straighten_quotes
@@ -20,10 +20,12 @@ _SPAN = re.compile(
     r"`((?:%timeit |%time |(?:import|from) [\w., ]{1,99}; ?\w|(\w{1,40} = ))[^`]{1,500})`"
 )
 _OTHER_LANGUAGE = re.compile(
-    r"\s*+(?:#include\b|diff --git|@@ -\d|package \w+\.|fn \w+\(|use \w+::)"
+    r"\s*+(?:#include\b|diff --git|@@ -\d|package \w+\.|fn \w+\(|use \w+::"
+    r"|(?:val|var|let|const|auto) \w+ *[=:]|import (?:java|org)\.|public (?:static|class) "
+    r"|using namespace |library\(\w+\))"
 )
 _TRACEBACK = re.compile(
-    r"""\s*+(?:File ["~/].*(?:line |:)\d|Traceback \(most|Cell In ?\[|-+> \d)"""
+    r"""\s*+(?:File ["~/].*(?:line |:)\d|(?:\^C)?Traceback \(most|Cell In ?\[|-+> \d)"""
 )
 _QUOTE_FENCE = re.compile(r"\s*+'{3}(?:python)?\s*")
 _NUMBERED = re.compile(r" {0,4}(\d{1,3})(?: |\t|$)")
@@ -142,6 +144,9 @@ def _pieces(
 def _trimmed(piece: list[Statement], *, fenced: bool) -> list[Statement]:
     """Without the output and prose at either end. Comments that touch the code stay."""
     running = [index for index, statement in enumerate(piece) if statement.runs]
+    for edge in (0, -1):
+        if len(running) > 1 and _is_stray(running[edge], piece):
+            del running[edge]
     if not running:
         return []
     start, end = running[0], running[-1] + 1
@@ -153,12 +158,34 @@ def _trimmed(piece: list[Statement], *, fenced: bool) -> list[Statement]:
     return piece[start:end]
 
 
+def _is_stray(index: int, piece: Sequence[Statement]) -> bool:
+    """Whether the first or last line only looks like code: `@someone`, `old - new`, `v = 1.2.0`."""
+    line = piece[index]
+    following = next((statement for statement in piece[index + 1 :] if statement.runs), None)
+    if (
+        line.kind != "code"
+        or line.indent
+        or len(line.numbers) > 1
+        or (following and following.indent)
+    ):
+        return False
+    if line.text.startswith("@"):
+        return not (following and re.match(r"@|(?:async )?def |class ", following.text))
+    if re.match(r"import |from \w[\w.]* import [\w, ]+$|print ", line.text) or "(" in line.outline:
+        return False
+    source = source_of(line.text)
+    if source.fault or "=" in line.outline:
+        return bool(source.fault and re.search(r"\d\.\d+\.\d|^try:$|^del ", line.outline))
+    elsewhere = set(re.findall(r"\w+", " ".join(s.text for s in piece if s is not line)))
+    return bool(source.undefined - elsewhere - ALIASES.keys())
+
+
 def _without_tracebacks(lines: Sequence[Line]) -> list[Line]:
     """A traceback's lines of source are quotations."""
     kept: list[Line] = []
     margin: int | None = None
     for line in lines:
-        indent = len(line.text) - len(line.text.lstrip())
+        indent = len(line.text[: -len(line.text.lstrip()) or None].expandtabs(4))
         if _TRACEBACK.match(line.text, 0, 400):
             margin = indent
         elif indent <= (margin or 0):

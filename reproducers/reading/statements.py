@@ -93,7 +93,7 @@ def statements_in(lines: Sequence[Line], *, fenced: bool) -> list[Statement]:
         outline = _outline(masks[start : min(end, start + 1)])
         magic = bool(_MAGIC.match(head))
         inside = in_suite and indent > margin
-        known = magic or inside or _is_code(outline)
+        known = magic or inside or (_is_code(outline) and not _is_remark(head, outline, fenced))
         if not known and all_code is None and outline[:1] not in "<|$":
             all_code = _parses(texts)
         if not (known or all_code or (fenced and outline.endswith('"') and end > start + 1)):
@@ -136,6 +136,16 @@ def _is_code(outline: str) -> bool:
             return False
         previous = token[-1] if operand or token in ")]}" else ""
     return not outline.endswith((".", "?", "!"))
+
+
+def _is_remark(line: str, outline: str, fenced: bool) -> bool:
+    """Words that happen to start like code: `Unzip [this](…) first`, `Time (s)`, `f(x), and so`."""
+    opening = r"\w*[A-Z]\w* [(\[]|[\w.]+\(\) is (?!not |None|True|False)\w+$"
+    if re.match(opening, outline) and "=" not in outline:
+        return True
+    expression = re.match(r"(?!print)[\w.]+ ?[(\[]", outline) and not re.search("[=:]", outline)
+    complete = not fenced and expression and _depth(mask(line)) == 0 and not line.endswith("\\")
+    return bool(complete and source_of(line[:2000]).fault)
 
 
 def _is_named(outline: str, before: Sequence[Statement]) -> bool:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 
 from packaging.version import Version
 
 from reproducers.reading.mentions import Mention, mentions_in
+from reproducers.reading.owners import Owners
 from reproducers.reading.packages import OTHER_SOFTWARE, Package, normal
 from reproducers.reading.passages import Passage
+from reproducers.reading.repairs import ALIASES
 
 MAX_VERSIONS = 20
 
@@ -27,14 +29,20 @@ class Versions:
 
 def versions_in(passages: Sequence[Passage], package: Package, imports: Sequence[str]) -> Versions:
     others = OTHER_SOFTWARE | {normal(name.partition(".")[0]) for name in imports}
-    found = list(mentions_in(passages, package, others))
+    found, complete = mentions_in(passages, Owners(package, others | ALIASES.keys()))
     typos = dict.fromkeys(m.text for m in found if _is_impossible_nightly(m.version))
     notes = [f"`{text}` is left out: its date does not exist." for text in list(typos)[:3]]
-    found = _plausible([mention for mention in found if mention.text not in typos])
+    if not complete:
+        notes.append("The report has too many numbers to check them all. Give the versions.")
+    found = _without_pythons([m for m in found if m.text not in typos], passages)
+    found = _plausible(_borne_out(found))
     # No dump lists two versions of the package on one line: that is the reporter's own remark.
     remarks = {a.passage.number for a, b in pairwise(found) if a.passage is b.passage}
     stated = [m for m in found if m.passage.kind != "dump" or m.passage.number in remarks]
-    distinct = _distinct(stated or found)[:MAX_VERSIONS]
+    distinct = _distinct(stated or found)
+    if len(distinct) > MAX_VERSIONS:
+        notes.append(f"Only the first {MAX_VERSIONS} versions count. Give others to replace them.")
+        del distinct[MAX_VERSIONS:]
     unused = [m for m in found if not any(d.names(m) or m.names(d) for d in distinct)]
     if found and not stated:
         notes.append("The version is read from the environment dump. Give others to replace it.")
@@ -43,14 +51,54 @@ def versions_in(passages: Sequence[Passage], package: Package, imports: Sequence
     for mention in found:
         equal = [d for d in distinct if d.version == mention.version and mention.names(d)]
         if same := equal or [d for d in distinct if mention.names(d)]:
-            passage, start, end = mention.passage, mention.start, mention.end
-            mentions.append(Mention(same[0].text, same[0].version, passage, start, end, True))
+            mentions.append(replace(mention, text=same[0].text, version=same[0].version))
     return Versions(tuple(m.text for m in distinct), tuple(mentions), installed, tuple(notes))
+
+
+def _without_pythons(mentions: Sequence[Mention], passages: Sequence[Passage]) -> list[Mention]:
+    """In a report that names Python 3.11, a bare 3.12 is a Python too."""
+    text = " ".join(passage.text[:500] for passage in passages[:300])
+    pythons = {int(minor) for minor in re.findall(r"(?i)\bpython\W{0,3}3\.(\d\d?)\b", text)}
+    ours = {m.version.minor for m in mentions if m.evidence == "named" and m.version.major == 3}
+
+    def is_python(mention: Mention) -> bool:
+        minor = mention.version.minor
+        gap = min((abs(minor - python) for python in pythons), default=9)
+        closer = all(max(gap, 1) < abs(minor - own) for own in ours) and (gap <= 1 or minor >= 10)
+        return mention.version.major == 3 and gap <= 3 and closer
+
+    return [m for m in mentions if m.evidence == "named" or not is_python(m)]
+
+
+def _borne_out(mentions: Sequence[Mention]) -> list[Mention]:
+    """A doubtful number counts if it lies near a clear version, or the report would lack one."""
+    clear = [m for m in mentions if m.evidence in ("named", "context")]
+    series = {m.version.release[:2] for m in clear if len(m.version.release) > 1}
+    lacking = len({m.version for m in clear if m.passage.kind != "dump"}) < 2
+    unplaced = [m.version for m in mentions if m.evidence == "none" and not m.short][:100]
+
+    def counts(mention: Mention) -> bool:
+        major, minor = mention.version.major, mention.version.minor
+        gap = min((abs(minor - own[1]) for own in series if own[0] == major), default=99)
+        if mention.evidence == "none" and not series and not mention.short:
+            return len({v for v in unplaced if v.major == major and abs(v.minor - minor) <= 2}) > 1
+        if mention.evidence == "none":
+            # Few timings look like the 1.23 that stands beside a 1.24.
+            return gap <= 1 and (not mention.short or (minor >= 10 and lacking))
+        if mention.evidence == "weak":
+            return gap <= 2 or lacking
+        if mention.evidence == "maybe another's":
+            borders = minor == 0 and any(own[0] == major - 1 for own in series)
+            borders = borders or (major + 1, 0) in series
+            return gap <= 1 or not series or (lacking and (gap <= 5 or borders))
+        return True
+
+    return list(filter(counts, mentions))
 
 
 def _plausible(mentions: Sequence[Mention]) -> list[Mention]:
     """Drops unnamed numbers that lie far from the versions that are surely the package's."""
-    sure = {m.version.major for m in mentions if m.certain}
+    sure = {m.version.major for m in mentions if m.evidence == "named"}
     likely = sure or {m.version.major for m in mentions if not m.short or m.passage.kind == "title"}
 
     full = {m.version for m in mentions if not m.short}
@@ -70,7 +118,7 @@ def _plausible(mentions: Sequence[Mention]) -> list[Mention]:
             or (calendar and not mention.short and mention.passage.kind in ("title", "prose"))
         )
 
-    return [mention for mention in mentions if mention.certain or near(mention)]
+    return [mention for mention in mentions if mention.evidence == "named" or near(mention)]
 
 
 def _distinct(mentions: Sequence[Mention]) -> list[Mention]:

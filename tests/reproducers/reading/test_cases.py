@@ -73,7 +73,9 @@ def test_indented_with_tabs_reads_the_same(case):
 
 
 @pytest.mark.parametrize(
-    "case", [case for case in CASES if label_of(case)["script"] == "inline"], ids=lambda p: p.stem
+    "case",
+    [c for c in CASES if label_of(c)["script"] == "inline" and "needs_package" not in label_of(c)],
+    ids=lambda path: path.stem,
 )
 def test_package_of_a_script_is_guessed(case):
     report = parse_report(case.read_text(encoding="utf-8"))

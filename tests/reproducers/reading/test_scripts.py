@@ -225,3 +225,19 @@ def test_warns_of_a_branch_on_another_spelling(test, installed, warns):
     script = f"import mxnet as mx, numpy as np\nv = mx.__version__\nif {test}:\n    pass\n"
     warning = version_branch_warning(script, installed, "mxnet")
     assert f"calls itself `{installed}`" in warning if warns else warning is None
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["@someone", "old - new", "version = 1.20.0", "np.ones(9) is slow", "macOS (M1)", "try:"],
+)
+def test_a_remark_beside_the_code_is_not_part_of_it(remark):
+    for body in (f"{remark}\n\n{TIMED}", f"{TIMED}\n{remark}"):
+        assert read(body).script == TIMED
+
+
+def test_both_line_numbers_of_a_fault_count_the_timing_helpers():
+    found = read(fenced("import numpy as np\ndef f():\nnp.ones(9)\n%timeit f()"))
+    line = found.script.split("\n").index("def f():") + 1
+    assert f"Line {line + 1} " in found.problem
+    assert f"on line {line}." in found.problem

@@ -60,3 +60,25 @@ def test_flattened_mail_keeps_its_facts_and_says_what_became_of_the_script():
     found = read(report.body)
     assert (found.script, found.links, found.versions) == (None, (link,), ("1.2", "1.3"))
     assert "flattened onto one line" in found.problem
+
+
+def test_half_a_script_at_the_limit_on_lines_is_not_run():
+    found = read("log\n" * (MAX_LINES - 5) + fenced(TIMED))
+    assert found.script is None
+    assert "first 8,000 lines" in found.notes[0]
+
+
+def test_says_when_code_was_left_unread():
+    sources = "".join(fenced(f"a{n} = [{'1, ' * 600}]") for n in range(20))
+    assert "more code than is read" in " ".join(read(sources + fenced(TIMED)).notes)
+
+
+@pytest.mark.parametrize("fence", ["", "```\n"])
+def test_a_long_log_leaves_room_for_the_versions_after_it(fence):
+    log = fence + "step 7 loss 0.51 took 1.25 s on 2.5 GB\n" * 2500 + fence
+    assert read(log + "Slow in 1.20, fine in 1.19.5").versions == ("1.20", "1.19.5")
+
+
+def test_says_when_versions_were_left_unread():
+    assert "first 20 versions" in read(" ".join(f"numpy 1.2.{n}," for n in range(30))).notes[0]
+    assert "too many numbers" in read("numpy 1.2.3\n" * 4000).notes[0]

@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+from reproducers.reading import parse_report, read_report
 from tests.support.reading import TIMED, fenced, read
 
 
@@ -43,6 +46,16 @@ from tests.support.reading import TIMED, fenced, read
 )
 def test_versions_by_context(text, versions):
     assert read(text).versions == tuple(versions.split())
+
+
+PHRASES = Path(__file__).with_name("versions.tsv").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.parametrize("row", PHRASES)
+def test_versions_in_model_labelled_phrases(row):
+    package, versions, text = row.split("\t")
+    found = read_report(parse_report(text.replace("\\n", "\n")), package)
+    assert set(found.versions) == set(versions.split())
 
 
 def test_replies_count_but_their_commands_and_quotations_do_not():
