@@ -6,7 +6,7 @@ from datetime import date as Date
 
 from packaging.version import Version
 
-from reproducers.builds import Builds, Release, one_per_release
+from reproducers.builds import Builds, Release, nightly_date, one_per_release
 from reproducers.plan import Plan
 from reproducers.reproducer import Reproducer
 from reproducers.values import UserError, Value
@@ -159,6 +159,9 @@ class _Selector:
                 f"{self.builds.absence(text)}, so {release.version} stands in. "
                 "Give the versions yourself to choose another."
             )
+            if kind_of(text) == "release" and nightly_date(Version(text)) and not release.nightly:
+                # A release is a poor likeness of one night's build, so the table says so too.
+                return [self._target(release, text), self._missing(text)]
         return [self._target(release, text) if release else self._missing(text)]
 
     def _range(self, text: str) -> list[Target]:

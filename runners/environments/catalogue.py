@@ -102,7 +102,7 @@ class Catalogue:
             if kind_of(end) == "release"
         ]
         return (
-            plan.kind == "bisect"
+            (plan.kind == "bisect" and plan.options.down_to != "release")
             or self._choice.needs_labels
             or any(nightly_date(each) or each.is_devrelease or each.local for each in asked)
         )

@@ -10,17 +10,16 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from reproducers.flags import leaves_the_index
 from runners.environments.environment import Unbuildable
 
-# uv takes a name with one of these endings for a file.
-_ARCHIVE = re.compile(r"\.(whl|zip|tar|t[gbxl]z|gz|bz2|xz|lz|lzma|zst)$", re.IGNORECASE)
 _MAX_METADATA = 4 << 20
 
 
 def index_requirement(text: str) -> Requirement:
     """`text` with its name normalised. It is refused if it could name a URL, file or option."""
     requirement = _parse(text)
-    if requirement.url or _ARCHIVE.search(requirement.name):
+    if leaves_the_index(requirement):
         raise Unbuildable(f"`{text[:120]}` is a URL or a file, and only index names are installed.")
     if any(each.operator == "===" for each in requirement.specifier):
         raise Unbuildable(f"`{text[:120]}` uses `===`; give the version with `==`.")

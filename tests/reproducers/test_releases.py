@@ -118,6 +118,11 @@ def test_a_near_build_stands_in_for_a_reported_one(missing, stand_in):
     assert f"so {stand_in} stands in" in chosen.notes[0]
 
 
+def test_a_nightly_that_a_release_stands_in_for_keeps_a_row():
+    rows = selection(reported="1.1.0 1.7.0b20200101 1.6.0b20191008").targets
+    assert [row.version for row in rows if row.unavailable] == ["1.7.0b20200101"]
+
+
 def test_a_version_that_only_the_claim_names_counts_as_reported():
     assert versions(reported="1.1.0", claim=Claim(good="1.1.0", bad="1.6")) == "1.1.0 1.6.0 1.9.1"
     assert versions(reported="1.1.0", claim=Claim(good="1.1.0", bad="master")) == "1.1.0 1.9.1"
