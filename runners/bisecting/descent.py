@@ -8,13 +8,14 @@ from reproducers.judging.search.placing import Placement
 from reproducers.judging.search.steps import Change, OutOfTime, Span, find_steps
 from reproducers.protocol import Progress
 from reproducers.releases import Target
+from reproducers.rendering.answer import stage_count
 from reproducers.result import Point, Step
 from reproducers.values import UserError
 from runners.bench import Bench
 from runners.bisecting.lines import Line, Lines
 from runners.bisecting.probing import Prober
 
-_NOUNS = {"release": "releases", "nightly": "nightlies", "commit": "commits"}
+_MOST_OF = 0.5
 _MAX_ERROR = 500
 
 
@@ -78,12 +79,14 @@ class Descent:
 
         def confirm(before: int, after: int, attempt: int) -> Change:
             self._report(f"Confirming {short(targets[before])} → {short(targets[after])}", 0)
-            return self._prober.pair(targets[before], targets[after], attempt).change
+            # Neighbours name a culprit, so not even the time limit lets them go unconfirmed.
+            urgent = after - before == 1
+            return self._prober.pair(targets[before], targets[after], attempt, urgent=urgent).change
 
         def on_range(before: int, after: int) -> None:
             ends = f"{short(targets[before])} and {short(targets[after])}"
             left = after - before
-            self._report(f"{left} {_NOUNS[line.stage]} left, between {ends}", math.log2(left))
+            self._report(f"{stage_count(left, line.stage)} left, between {ends}", math.log2(left))
 
         found = find_steps(len(kept), change, place, confirm, self._bench.plan.threshold, on_range)
         self.out_of_time |= not found.finished
@@ -100,10 +103,17 @@ class Descent:
         """The steps at the next stage that has anything to add."""
         if line.stage == "commit" or self.out_of_time:
             return []
-        if line.stage == "release":
+        last = self._bench.plan.options.down_to
+        if line.stage == "release" and last != "release":
             nightlies = self._lines.nightlies(before, after)
             if len(nightlies.targets) > 2:
                 return self._search(nightlies, span.change)
+        if last != "commit":
+            self.stops.append(
+                f"`--down-to {last}` ends the search here. To go on, bisect between "
+                f"`{short(before)}` and `{short(after)}` without it."
+            )
+            return []
         return self._by_commits(before, after, span.change)
 
     def _by_commits(self, before: Target, after: Target, change: Change) -> list[Step]:
@@ -112,7 +122,7 @@ class Descent:
             line = self._lines.commits(before, after)
             ends = [line.targets[0].version, line.targets[-1].version]
             if not (before.source and after.source and self._commits(before, after) == ends):
-                line, change = self._from_source(line)
+                line, change = self._from_source(line, change)
         except UserError as error:
             self.stops.append(
                 f"The search stops between `{short(before)}` and `{short(after)}`. {error}"
@@ -128,8 +138,8 @@ class Descent:
     def _commits(self, *targets: Target) -> list[str]:
         return [self._lines.commit(target).sha for target in targets]
 
-    def _from_source(self, line: Line) -> tuple[Line, Change]:
-        """`line` between the outermost commits that work, provided that those differ too."""
+    def _from_source(self, line: Line, change: Change) -> tuple[Line, Change]:
+        """`line` between the outermost commits that work, if those show most of `change`."""
         targets: Sequence[Target] = [t for t in line.targets if t.version not in line.skipped]
         stride = 1
         while len(targets) > 1:
@@ -137,7 +147,8 @@ class Descent:
             names = f"`{short(first)}` and `{short(last)}`"
             self._report(f"Building {short(first)} and {short(last)} from source", 0)
             pair = self._prober.pair(first, last)
-            if pair.change.verdict == self._whole.verdict:
+            differ = pair.change.verdict == change.verdict
+            if differ and pair.change.share_of(change) >= _MOST_OF:
                 inside = slice(line.targets.index(first), line.targets.index(last) + 1)
                 return replace(line, targets=line.targets[inside]), pair.change
             for target in (first, last):
@@ -145,9 +156,14 @@ class Descent:
                     broken = Placement(side="untestable", error=error)
                     self._record(line, line.targets.index(target), first, broken)
             if not pair.errors:
+                shown = (
+                    f"show only {pair.change.share_of(change):.0%} of that change. The rest"
+                    if differ
+                    else "do not show that change. It"
+                )
                 raise UserError(
-                    f"Built from source, {names} do not show that change. It may come from how "
-                    "the wheels were built, or from a commit outside that range."
+                    f"Built from source, {names} {shown} may come from how the wheels were built, "
+                    "or from a commit outside that range."
                 )
             if len(pair.errors) > 1 or stride >= len(targets) - 1:
                 raise UserError(
@@ -178,6 +194,4 @@ class Descent:
     def _report(self, message: str, to_come: float) -> None:
         done = len(self.points)
         total = done + math.ceil(to_come) if to_come else None
-        self._bench.watcher.report(
-            Progress(stage="bisecting", message=message, done=done, total=total)
-        )
+        self._prober.announce(Progress(stage="bisecting", message=message, done=done, total=total))

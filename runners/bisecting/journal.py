@@ -67,9 +67,11 @@ class Journal:
             self._save()
         return self._record.ends[question]
 
-    def pair(self, question: str, measure: Callable[[], Pair]) -> Pair:
+    def pair(self, question: str, measure: Callable[[], Pair], *, urgent: bool = False) -> Pair:
+        """An `urgent` one is measured whatever the time."""
         if question not in self._record.pairs:
-            self.check_time()
+            if not urgent:
+                self.check_time()
             self._record.pairs[question] = measure()
             self._save()
         return self._record.pairs[question]

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta
-from typing import Literal
 
 from packaging.version import Version
 
 from reproducers.builds import Builds, nightly_date
+from reproducers.options import Stage
 from reproducers.plan import Plan
 from reproducers.releases import Release, Target, one_per_release
 from reproducers.values import UserError
 from reproducers.versions import is_source
 from runners.environments import Workshop
 from runners.environments.sources import Commit
-
-Stage = Literal["release", "nightly", "commit"]
 
 _NIGHTLY_SLACK = (timedelta(days=-1), timedelta(days=2))
 """A nightly is named for a day in some time zone, and built from that day's code or the last's."""
@@ -37,10 +35,17 @@ class Lines:
         self._workshop = workshop
         self._sources = workshop.sources
 
-    def check_options(self) -> None:
-        """Raise now for a `--skip` or `--patch` that names nothing, before any time is spent."""
-        self._skipped_commits()
-        self._sources.patches()
+    def check_options(self, ends: Sequence[Target]) -> None:
+        """Raise now for an option that cannot be followed, before any time is spent."""
+        stage = self._plan.options.down_to
+        if stage == "commit":
+            self._skipped_commits()
+            self._sources.patches()
+        elif built := [end.version for end in ends if end.source]:
+            raise UserError(
+                f"`--down-to {stage}` builds no commits, and `{built[0]}` has to be built. "
+                "Give two releases as the ends, or leave the option out."
+            )
 
     def releases(self, before: Target, after: Target) -> Line:
         low, high = (Version(Version(end.version).base_version) for end in (before, after))

@@ -2,12 +2,18 @@
 
 from reproducers.judging.search.placing import Placement
 from reproducers.judging.search.steps import Change
+from reproducers.protocol import Progress
 from reproducers.releases import Target
 from reproducers.result import Result
 from runners.bench import Bench
 from runners.bisecting.journal import Journal, Pair
+from runners.bisecting.narrating import Narrator
 from runners.bisecting.weighing import Scale
 from runners.comparing import compare
+
+_VAGUE = 0.25
+"""An interval that reaches further than this share of a change says little of its size."""
+_SIZING_SECONDS = 300.0
 
 
 def change_of(result: Result) -> Change:
@@ -25,10 +31,30 @@ class Prober:
         self._bench = bench
         self._journal = journal
         self._scale = Scale.of(bench, ends)
+        self._narrator: Narrator | None = None
 
-    def pair(self, before: Target, after: Target, attempt: int = 0) -> Pair:
+    def announce(self, progress: Progress) -> None:
+        """What is shown until the next announcement."""
+        self._narrator = Narrator(self._bench.watcher, progress)
+        self._narrator.report(progress)
+
+    def pair(
+        self, before: Target, after: Target, attempt: int = 0, *, urgent: bool = False
+    ) -> Pair:
         question = f"{before.version} {after.version} {attempt}"
-        return self._journal.pair(question, lambda: self._compare(before, after))
+        return self._journal.pair(question, lambda: self._compare(before, after), urgent=urgent)
+
+    def whole(self, before: Target, after: Target, change: Change) -> Change:
+        """The ends' `change`, known well enough for shares to be taken of it."""
+
+        def measure() -> Pair:
+            return Pair(change=self._sized(before, after, change))
+
+        if not self._is_vague(change):
+            return change
+        question = f"{before.version} {after.version} whole"
+        sized = self._journal.pair(question, measure, urgent=True).change
+        return sized if sized.verdict == change.verdict else change
 
     def placement(
         self, trio: tuple[Target, Target, Target], attempt: int, *, slower: bool
@@ -38,7 +64,9 @@ class Prober:
 
     def _compare(self, before: Target, after: Target) -> Pair:
         targets = [target.model_copy(update={"judged": True}) for target in (before, after)]
-        result = compare(self._bench, targets, metric=self._scale.metric, tries=False)
+        result = compare(
+            self._bench, targets, metric=self._scale.metric, tries=False, watcher=self._narrator
+        )
         self._journal.count(result.processes)
         tolerated = {"partial": self._scale.partial, "timeout": self._scale.hangs, "ok": True}
         errors = {
@@ -47,7 +75,30 @@ class Prober:
             if not tolerated.get(subject.status)
         }
         usable = not errors and result.headline == self._scale.metric
-        return Pair(change=change_of(result) if usable else Change(verdict="failed"), errors=errors)
+        if not usable:
+            return Pair(change=Change(verdict="failed"), errors=errors)
+        change = change_of(result)
+        return Pair(change=self._sized(before, after, change) if self._is_vague(change) else change)
+
+    def _is_vague(self, change: Change) -> bool:
+        """A comparison stops as soon as it is sure that there is a change, whatever its size."""
+        confirmed = change.verdict in ("slower", "faster") and not self._scale.hangs
+        return confirmed and change.doubt > _VAGUE * change.size
+
+    def _sized(self, before: Target, after: Target, change: Change) -> Change:
+        """What further rounds make of `change`, if they say more."""
+        scale, names = self._scale, (before.version, after.version)
+        prepared = self._bench.workshop.prepare((before, after))
+        if prepared.failures:
+            return change
+        counted, environments = scale.processes, [prepared.environments[name] for name in names]
+        found = scale.size_up(environments, names, budget=min(self._budget(), _SIZING_SECONDS))
+        self._journal.count(scale.processes - counted)
+        if found is None:
+            return change
+        verdict = found.verdict(self._bench.plan.threshold)
+        sized = Change(verdict=verdict, slowdown=found.slowdown, interval=found.interval)
+        return sized if verdict != "inconclusive" and sized.doubt < change.doubt else change
 
     def _place(self, trio: tuple[Target, Target, Target], slower: bool) -> Placement:
         workshop, scale = self._bench.workshop, self._scale

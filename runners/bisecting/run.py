@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from reproducers.judging.intervals import Estimate
 from reproducers.judging.outcome import stands_for
 from reproducers.judging.search.steps import Change, OutOfTime, Span, much_left
 from reproducers.protocol import Progress
@@ -11,6 +12,7 @@ from runners.bench import Bench
 from runners.bisecting.descent import Descent, short
 from runners.bisecting.journal import Journal
 from runners.bisecting.lines import Line, Lines
+from runners.bisecting.narrating import Narrator
 from runners.bisecting.probing import Prober, change_of
 from runners.bisecting.suspects import Suspects
 from runners.comparing import compare
@@ -20,7 +22,7 @@ _CHANGED = ("slower", "faster")
 
 def bisect(bench: Bench, selection: Selection, checkpoint: str | None) -> Result:
     """The comparison of the two ends, with the steps between them in its `bisection`."""
-    return _Run(bench, checkpoint).result(selection.targets)
+    return _Run(bench, checkpoint).result(selection)
 
 
 class _Run:
@@ -31,11 +33,13 @@ class _Run:
         self.suspects = Suspects(bench.plan, bench.workshop.sources, self.lines)
         self.notes: list[str] = []
 
-    def result(self, targets: Sequence[Target]) -> Result:
-        self.lines.check_options()
-        named = self._named_ends(targets)
-        ends, bisection = (None if named else self._blame_alone()) or self._search(named or targets)
-        notes = dict.fromkeys((*ends.notes, *self.suspects.notes, *self.notes))
+    def result(self, selection: Selection) -> Result:
+        self.lines.check_options(selection.targets)
+        named = self._named_ends(selection.targets)
+        alone = None if named else self._blame_alone()
+        ends, bisection = alone or self._search(named or selection.targets)
+        chosen = () if alone else selection.notes
+        notes = dict.fromkeys((*chosen, *ends.notes, *self.suspects.notes, *self.notes))
         return ends.model_copy(
             update={
                 "bisection": bisection,
@@ -61,11 +65,14 @@ class _Run:
 
     def _compare(self, targets: Sequence[Target]) -> Result:
         def measure() -> Result:
-            self.bench.watcher.report(Progress(stage="bisecting", message="Comparing the ends"))
-            result = compare(self.bench, targets, tries=False)
+            progress = Progress(stage="bisecting", message="Comparing the ends")
+            watcher = Narrator(self.bench.watcher, progress)
+            result = compare(self.bench, targets, tries=False, watcher=watcher)
             self.journal.count(result.processes)
             if result.contrasts and len(targets) > 1:  # Only versions can be bisected.
-                result = compare(self.bench, targets, metric=result.headline, tries=False)
+                result = compare(
+                    self.bench, targets, metric=result.headline, tries=False, watcher=watcher
+                )
                 self.journal.count(result.processes)
             return result
 
@@ -81,7 +88,10 @@ class _Run:
                     "The report gives no two ends, so in place of releases the commit that it "
                     "suspects was compared with its parent. Give two versions to search a range."
                 )
-                return ends, _at_suspect(self._descent(ends, change), line, change)
+                prober = Prober(self.bench, self.journal, ends)
+                change = prober.whole(line.targets[0], line.targets[1], change)
+                descent = Descent(self.bench, self.lines, prober, change)
+                return ends, _at_suspect(descent, line, change)
             self._acquit(line.targets[1], change)
         return None
 
@@ -95,8 +105,10 @@ class _Run:
         before, after = (by_version[s.version] for s in (baseline, ends.subjects[ends.deciding]))
         if not self.lines.in_order(before, after):
             before, after, whole = after, before, _inverse(whole)
-        descent = self._descent(ends, whole)
-        if guilty := self._suspected(ends, whole, before, after):
+        prober = Prober(self.bench, self.journal, ends)
+        whole = prober.whole(before, after, whole)
+        descent = Descent(self.bench, self.lines, prober, whole)
+        if guilty := self._suspected(prober, whole, before, after):
             return ends, _at_suspect(descent, *guilty)
         steps = descent.steps(before, after)
         if descent.out_of_time:
@@ -108,17 +120,13 @@ class _Run:
             stopped=" ".join(dict.fromkeys(descent.stops)) or None,
         )
 
-    def _descent(self, ends: Result, whole: Change) -> Descent:
-        return Descent(self.bench, self.lines, Prober(self.bench, self.journal, ends), whole)
-
     def _suspected(
-        self, ends: Result, whole: Change, before: Target, after: Target
+        self, prober: Prober, whole: Change, before: Target, after: Target
     ) -> tuple[Line, Change] | None:
         """A suspect that explains nearly all of the change."""
-        prober = Prober(self.bench, self.journal, ends)
         for line in self.suspects.pairs((before, after)):
             message = f"Trying the suspected commit {short(line.targets[1])} against its parent"
-            self.bench.watcher.report(Progress(stage="bisecting", message=message))
+            prober.announce(Progress(stage="bisecting", message=message))
             try:
                 change = prober.pair(line.targets[0], line.targets[1]).change
             except OutOfTime:
@@ -127,6 +135,11 @@ class _Run:
                 self._acquit(line.targets[1], change)
             elif not much_left(whole, whole.size - change.size, self.bench.plan.threshold):
                 return line, change
+            else:
+                self.notes.append(
+                    f"The suspected commit `{short(line.targets[1])}` was tried first, and "
+                    f"explains only {change.share_of(whole):.0%} of the change."
+                )
         return None
 
     def _acquit(self, suspect: Target, change: Change) -> None:
@@ -158,11 +171,11 @@ def _at_suspect(descent: Descent, line: Line, change: Change) -> Bisection:
 
 
 def _inverse(change: Change) -> Change:
-    low, high = change.interval or (0, None)
+    inverse = Estimate(change.slowdown, change.interval, pairs=0).inverse()
     return Change(
         verdict="faster" if change.verdict == "slower" else "slower",
-        slowdown=1 / change.slowdown,
-        interval=(1 / high if high else 0, 1 / low if low else None) if change.interval else None,
+        slowdown=inverse.slowdown,
+        interval=inverse.interval,
     )
 
 

@@ -1,7 +1,6 @@
 """The commits that a report blames. Each is only a place to look first."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from reproducers.plan import Plan
 from reproducers.releases import Target
@@ -16,19 +15,34 @@ class Suspects:
     def __init__(self, plan: Plan, sources: Sources, lines: Lines) -> None:
         self.notes: list[str] = []
         self._named = plan.reproducer.claim.suspects[:_MOST]
+        self._stage = plan.options.down_to
         self._sources = sources
         self._lines = lines
 
     def pairs(self, ends: tuple[Target, Target] | None = None) -> Iterator[Line]:
-        """Each suspect after its parent, unless it is known to lie outside `ends`."""
+        """Each suspect after its parent, provided that it lies between any `ends`."""
         for name in self._named:
+            if self._stage != "commit":
+                self.notes.append(
+                    f"The suspected commit `{name[:8]}` was not tried, since "
+                    f"`--down-to {self._stage}` builds no commits."
+                )
+                continue
             try:
                 commit = self._sources.commit(name)
             except UserError as error:
                 self.notes.append(f"The suspected commit `{name[:8]}` was not tried. {error}")
                 continue
+            try:
+                inside = ends is None or self._is_between(commit, *ends)
+            except UserError as error:  # It may be another change of the same size.
+                self.notes.append(
+                    f"The suspected commit `{commit.short}` is not known to lie between the ends, "
+                    f"so it was not tried. {error}"
+                )
+                continue
             parent = self._sources.mirror.parent(commit)
-            if parent is None or (ends and self._is_outside(commit, *ends)):
+            if parent is None or not inside:
                 self.notes.append(
                     f"The suspected commit `{commit.short}` does not lie between the ends, so it "
                     "was not tried."
@@ -37,9 +51,7 @@ class Suspects:
             targets = [source_target(parent), source_target(commit)]
             yield Line("commit", targets, titles={commit.sha: commit.title})
 
-    def _is_outside(self, commit: Commit, before: Target, after: Target) -> bool:
+    def _is_between(self, commit: Commit, before: Target, after: Target) -> bool:
         holds = self._sources.mirror.is_ancestor
-        with suppress(UserError):
-            first, last = self._lines.commit(before), self._lines.commit(after, latest=True)
-            return holds(commit, first) or not holds(commit, last)
-        return False
+        first, last = self._lines.commit(before), self._lines.commit(after, latest=True)
+        return holds(commit, last) and not holds(commit, first)

@@ -1,11 +1,13 @@
-"""Sampling one environment in rounds with two others, to see which of them it is like."""
+"""Sampling environments in rounds: which of two a third is like, and how far apart two are."""
 
+import math
 import random
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reproducers.judging.intervals import Estimate, log_interval
 from reproducers.judging.metrics import measure, reconcile
 from reproducers.judging.search.placing import Placement, Round, place
 from reproducers.result import SCRIPT_TIME, Result
@@ -15,6 +17,8 @@ from runners.environments.environment import Environment
 
 _SPOILT_ROUNDS = 3
 _LEAST_VALUE = 1e-12
+_SIZING_ROUNDS = 8
+_ALPHA = 0.01
 
 
 @dataclass
@@ -63,6 +67,26 @@ class Scale:
                         return placement
                 elif (spoilt := spoilt + 1) == _SPOILT_ROUNDS:
                     return Placement(side="untestable", error="An end kept failing beside it.")
+
+    def size_up(
+        self, pair: Sequence[Environment], names: Sequence[str], *, budget: float
+    ) -> Estimate | None:
+        """The second against the first, over a fixed number of rounds. None if too few ended."""
+        logs = []
+        with self.bench.timing():
+            deadline = time.monotonic() + budget
+            for _ in range(_SIZING_ROUNDS):
+                if time.monotonic() > deadline:
+                    break
+                order = random.sample(range(2), 2)
+                costs = {index: self._cost(self._sample(pair[index]), names) for index in order}
+                if (before := costs[0]) and (after := costs[1]):
+                    logs.append(math.log(after / before))
+        if len(logs) < _SIZING_ROUNDS / 2:
+            return None
+        centre, margin = log_interval(logs, _ALPHA)
+        low, slowdown, high = (math.exp(centre + side * margin) for side in (-1, 0, 1))
+        return Estimate(slowdown, (low, high), len(logs))
 
     def _sample(self, environment: Environment) -> Sample:
         """A process that ran into the time limit is not waited for a second time."""

@@ -26,6 +26,12 @@ class Change(Value):
     def size(self) -> float:
         return abs(math.log(self.slowdown))
 
+    @property
+    def doubt(self) -> float:
+        """Half the width of its interval, on the scale of `size`."""
+        low, high = self.interval or (0, None)
+        return math.log(high / low) / 2 if low and high else math.inf
+
     def share_of(self, whole: "Change") -> float:
         """Slowdowns multiply, so it is the shares of their logarithms that add up to one."""
         return min(1.0, self.size / whole.size)
@@ -109,6 +115,7 @@ class _Search:
     confirm: Confirm
     on_range: Callable[[int, int], object]
     untestable: set[int] = field(default_factory=set)
+    unclear: set[int] = field(default_factory=set)
     finished: bool = True
 
     def confirmed(self, before: int, after: int, attempt: int = 0) -> Span | None:
@@ -118,6 +125,7 @@ class _Search:
     def narrow(self, outer: Span) -> Span:
         """The narrowest range inside `outer` in which a change can be confirmed."""
         changed = {outer.before: False, outer.after: True}
+        self.unclear.clear()
         try:
             for attempt in range(_ATTEMPTS):
                 self._halve(outer, changed, attempt)
@@ -132,7 +140,8 @@ class _Search:
             return self._widen(outer, changed)
         except OutOfTime:
             self.finished = False
-            pair = _bracket(changed)
+            # With no confirmation to come, a guess must not narrow the range.
+            pair = _bracket({at: side for at, side in changed.items() if at not in self.unclear})
             return Span(*pair, outer.change, direct=pair == (outer.before, outer.after))
 
     def _halve(self, outer: Span, changed: dict[int, bool], attempt: int) -> None:
@@ -145,6 +154,8 @@ class _Search:
                 self.untestable.add(point)
                 continue
             changed[point] = placement.changed
+            if placement.side == "unclear":
+                self.unclear.add(point)
             if placement.side == "between":
                 # Follow the larger step, against its own ends. The other is left for later.
                 before, after = (before, point) if placement.changed else (point, after)

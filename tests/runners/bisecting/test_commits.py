@@ -2,6 +2,12 @@ import math
 
 import pytest
 
+from reproducers.judging.search.steps import Change
+from reproducers.releases import Target
+from reproducers.result import Result
+from runners.bench import open_bench
+from runners.bisecting.journal import Journal
+from runners.bisecting.probing import Prober
 from runners.watcher import Interrupted
 from tests.support.benches import Recorder
 from tests.support.bisections import FAST, SLOW, World, pairs
@@ -35,6 +41,7 @@ def test_a_plain_step_is_named_with_its_title_and_share(world):
     assert result.bisection.stopped is None
     messages = [progress.message for progress in watcher.reports if progress.stage == "bisecting"]
     assert f"11 commits left, between {shas[0][:8]} and {shas[-1][:8]}" in messages
+    assert not any(progress.stage == "sampling" for progress in watcher.reports)
 
 
 def test_a_culprit_beside_160_broken_commits_is_named(world):
@@ -126,6 +133,7 @@ def test_a_suspect_is_enough_when_the_report_gives_no_ends(world):
     shas = history(world, 3, culprit=2)
     result = world.run(world.plan(reported=["1.0"], claim={"suspects": [shas[2]]}))
     assert pairs(result) == [(shas[1], shas[2])]
+    assert not any("is compared with" in note for note in result.notes)
 
 
 def test_a_restarted_bisection_goes_on_from_its_checkpoint(world):
@@ -133,7 +141,7 @@ def test_a_restarted_bisection_goes_on_from_its_checkpoint(world):
     plan = world.plan(shas[0], shas[-1])
 
     def stop_after_two_probes(progress):
-        if len(first.checkpoints) == 3:
+        if progress.message.startswith("2 commits left"):
             raise Interrupted
 
     first, second = Recorder(stop_after_two_probes), Recorder()
@@ -152,6 +160,36 @@ def test_the_time_limit_ends_the_search_with_the_range_reached(world):
     (step,) = result.bisection.steps
     assert (step.before, step.after, step.left) == (shas[0], shas[-1], tuple(shas[1:-1]))
     assert "time limit of 0.01 s" in result.bisection.stopped
+
+
+def test_the_last_pair_is_confirmed_even_past_the_time_limit(world):
+    shas = history(world, 3, culprit=2)
+    plan = world.plan(shas[0], shas[-1])
+
+    def stop_before_confirming(progress):
+        if progress.message.startswith("Confirming"):
+            raise Interrupted
+
+    first = Recorder(stop_before_confirming)
+    with pytest.raises(Interrupted):
+        world.run(plan, watcher=first)
+    result = world.run(plan, checkpoint=first.checkpoints[-1], max_bisect_seconds=0.01)
+    (step,) = result.bisection.steps
+    assert (step.before, step.after) == (shas[1], shas[2])
+    assert step.interval[0] > 1
+
+
+def test_a_change_confirmed_in_a_few_noisy_rounds_is_sized_with_more(world):
+    shas = history(world, 2, culprit=1)
+    vague = Change(verdict="slower", slowdown=9, interval=(1.1, 74))
+    ends = [Target(version=sha, source=True) for sha in shas]
+    with open_bench(world.plan(*shas), {}, world.settings(), Recorder()) as bench:
+        journal = Journal(None, bench.watcher, 3600)
+        prober = Prober(bench, journal, Result(verdict="slower", headline="work"))
+        sized = prober.whole(*ends, vague)
+    assert sized.verdict == "slower"
+    assert sized.doubt < vague.doubt / 2
+    assert journal.processes == 16
 
 
 EXTENSION = """\

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.bisections import FAST, SLOW, pairs
 from tests.support.repositories import PACKAGE, package, waiting
 
@@ -15,13 +17,6 @@ def test_without_a_repository_the_search_ends_at_releases(world):
     assert pairs(result) == [("1.2", "1.3")]
     assert [subject.version for subject in result.subjects] == ["1.0", "1.4"]
     assert "No repository is known" in result.bisection.stopped
-
-
-def test_a_repository_that_cannot_be_fetched_ends_it_there_too(world, tmp_path):
-    publish(world, FAST, SLOW)
-    result = world.run(world.plan("1.0", "1.1", project={"repository": str(tmp_path / "gone")}))
-    assert pairs(result) == [("1.0", "1.1")]
-    assert "cannot be fetched" in result.bisection.stopped
 
 
 def test_the_release_that_fixed_it_is_found_when_the_good_end_is_the_later(world):
@@ -94,3 +89,51 @@ def test_a_commit_is_not_blamed_for_being_the_end_of_an_unknown_range(world):
     result = world.run(world.plan("1.0", shas[-1]))
     assert (result.verdict, pairs(result)) == ("slower", [])
     assert "no tag for `1.0`" in result.bisection.stopped
+
+
+def test_no_commit_is_blamed_for_a_small_part_of_what_the_wheels_show(world):
+    publish(world, FAST, 1.0)
+    shas = world.repository.commits([package(0.1), package(0.25)])
+    world.repository.tag("1.0", shas[0])
+    world.repository.tag("1.1", shas[-1])
+    result = world.run(world.plan("1.0", "1.1"))
+    assert pairs(result) == [("1.0", "1.1")]
+    assert "show only" in result.bisection.stopped
+
+
+def test_a_suspect_is_not_blamed_for_a_range_that_it_may_lie_outside(world):
+    publish(world, FAST, SLOW)
+    shas = world.repository.commits([package(FAST), package(SLOW)])
+    result = world.run(world.plan("1.0", "1.1", claim={"suspects": [shas[1]]}))
+    assert pairs(result) == [("1.0", "1.1")]
+    assert any("is not known to lie between the ends" in note for note in result.notes)
+
+
+def test_with_neither_nightlies_nor_repository_to_be_had_both_are_named(world, tmp_path):
+    publish(world, FAST, SLOW)
+    project = {"repository": str(tmp_path / "gone"), "nightly_links": [f"{world.url}gone/"]}
+    result = world.run(world.plan("1.0", "1.1", project=project))
+    assert pairs(result) == [("1.0", "1.1")]
+    assert "cannot be fetched" in result.bisection.stopped
+    assert any("The nightlies could not be listed" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(("stage", "after"), [("release", "1.1"), ("nightly", "1.1b20230610")])
+def test_down_to_contacts_nothing_that_lies_below_it(world, stage, after):
+    publish(world, FAST, SLOW)
+    world.add_nightly(PACKAGE, "1.1b20230610", waiting(SLOW))
+    project = {"repository": f"{world.url}project.git", "nightly_links": [world.links_url]}
+    steering = {"claim": {"suspects": ["abcdef12"]}, "skip": ["abcdef13"], "patch": ["abcdef14"]}
+    plan = world.plan("1.0", "1.1", project=project, down_to=stage, explain=True, **steering)
+    result = world.run(plan)
+    assert pairs(result) == [("1.0", after)]
+    assert f"`--down-to {stage}` ends the search here" in result.bisection.stopped
+    assert not any("project.git" in path for path in world.requests)
+    assert any("/links/" in path for path in world.requests) == (stage == "nightly")
+
+
+def test_down_to_release_refuses_an_end_that_has_to_be_built(world):
+    publish(world, FAST)
+    result = world.run(world.plan("1.0", "git:main", down_to="release"))
+    assert (result.verdict, result.processes) == ("failed", 0)
+    assert "`git:main` has to be built" in result.problem

@@ -157,3 +157,14 @@ def test_running_out_of_time_leaves_a_range_that_holds_the_culprit(where, answer
     assert span.before < culprit <= span.after
     assert found.finished == (history.answers >= 0)
     assert span.after - span.before <= math.ceil((size - 1) / 2**answers)
+
+
+def test_a_guess_made_as_time_ran_out_does_not_narrow_the_range():
+    history = History(step(9, 2), answers=1)
+
+    def guess(*question):
+        history.spend()
+        return Placement(side="unclear", changed=False)
+
+    (span,) = find_steps(9, history.change(0, -1), guess, history.confirm, 0.05).spans
+    assert (span.before, span.after) == (0, 8)
