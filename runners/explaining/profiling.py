@@ -6,6 +6,7 @@ import sysconfig
 from pathlib import Path
 
 from reproducers.profiles import Operators
+from reproducers.rendering.quoting import ticked
 from reproducers.result import Gain
 from reproducers.values import UserError
 from runners.bench import Bench
@@ -14,6 +15,7 @@ from runners.explaining import stacks
 
 _OUTPUT = "reprobot-stacks.txt"
 _MOST_OPERATORS = 1000
+_ATTEMPTS = 2
 
 
 def record_stacks(bench: Bench, environment: Environment) -> str:
@@ -24,11 +26,17 @@ def record_stacks(bench: Bench, environment: Environment) -> str:
     options = ["--format", "raw", "--rate", str(stacks.RATE), "--output", _OUTPUT]
     options += ["--idle", "--nonblocking", "--full-filenames"]
     wrapper = [str(Path(program).resolve()), "record", *options, "--"]
-    inspection = bench.inspect(environment, wrapper=wrapper, collect=[_OUTPUT])
-    if _OUTPUT not in inspection.files:
-        reason = inspection.sample.output.strip().rpartition("\n")[2][:200]
-        raise UserError(f"`py-spy` recorded nothing ({reason or inspection.sample.status})")
-    return inspection.files[_OUTPUT].decode(errors="replace")
+    for _ in range(_ATTEMPTS):
+        inspection = bench.inspect(environment, wrapper=wrapper, collect=[_OUTPUT])
+        if _OUTPUT in inspection.files:
+            return inspection.files[_OUTPUT].decode(errors="replace")
+        if inspection.sample.status == "timeout":
+            raise UserError("it ran into the time limit under `py-spy`")
+    said = inspection.sample.output.strip().rpartition("\n")[2]
+    raise UserError(
+        "`py-spy` recorded nothing, as happens when a script ends before it can attach"
+        + (f". Its last line was {ticked(said, 200)}" if said else "")
+    )
 
 
 def operator_times(bench: Bench, snippets: Operators, environment: Environment) -> dict[str, float]:

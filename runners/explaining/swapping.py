@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reproducers.result import Difference
 from reproducers.values import UserError
 from runners.bisecting.weighing import Scale
-from runners.environments.environment import Environment, Unbuildable
+from runners.environments.environment import Environment
 from runners.explaining.changes import Confirmed
 
 _SWAP_SECONDS = 60.0
@@ -49,7 +49,7 @@ class Swap:
         versions = {each.name: (each.before if backwards else each.after) or "" for each in some}
         try:
             swapped = bench.workshop.variant(change.after if backwards else change.before, versions)
-        except (UserError, Unbuildable):
+        except UserError:
             return None
         placement = self.scale.weigh(
             (self.before, swapped, self.after),

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from reproducers.rendering.figures import listed
+from reproducers.rendering.quoting import ticked
 from reproducers.result import Difference, Gain
 from runners.explaining.stacks import growth
 from runners.explaining.swapping import Blame
 
-_MOST_NAMED = 5
 _LEAST_SHARE = 0.2
 
 
@@ -18,13 +19,13 @@ def flags(differences: Sequence[Difference], after: str) -> str | None:
     if not chosen:
         return None
     states = [
-        f"{_code(each.name)} is {each.after}"
+        f"{ticked(each.name)} is {each.after}"
         if each.after in ("on", "off")
-        else f"{_code(each.name)} is {_code(each.after or '')}"
-        + (f" (was {_code(each.before)})" if each.before else "")
+        else f"{ticked(each.name)} is {ticked(each.after or '')}"
+        + (f" (was {ticked(each.before)})" if each.before else "")
         for each in chosen
     ]
-    return f"The build flags differ: in {after}, {_listed(states)}."
+    return f"The build flags differ: in {after}, {listed(states)}."
 
 
 def python(difference: Difference, before: str, after: str) -> str:
@@ -56,25 +57,13 @@ def gain(found: Gain, whole: float, *, slower: bool) -> str | None:
         return None
     if found.kind == "line":
         place, _, text = found.name.partition(": ")
-        subject = f"The script's {place}" + (f", {_code(text[:80])}," if text else "")
+        subject = f"The script's {place}" + (f", {ticked(text)}," if text else "")
     else:
-        subject = f"{found.kind.capitalize()} {_code(found.name)}"
+        subject = f"{found.kind.capitalize()} {ticked(found.name, 160)}"
     return f"{subject} accounts for {share:.0%} of the {'added' if slower else 'saved'} time."
 
 
 def _moves(differences: Sequence[Difference]) -> str:
-    return _listed(
-        [f"{_code(d.name)} {d.before or 'absent'} → {d.after or 'absent'}" for d in differences]
+    return listed(
+        [f"{ticked(d.name)} {d.before or 'absent'} → {d.after or 'absent'}" for d in differences]
     )
-
-
-def _listed(items: Sequence[str]) -> str:
-    shown = list(items[:_MOST_NAMED])
-    if len(items) > len(shown):
-        shown.append(f"{len(items) - len(shown)} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
-
-
-def _code(text: str) -> str:
-    """A stranger's text, kept inside its backticks."""
-    return "`" + " ".join(text.replace("`", "'").split()) + "`"
