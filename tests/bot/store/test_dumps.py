@@ -42,8 +42,10 @@ def test_an_upgraded_database_shows_its_results_and_goes_on_with_its_runs(upgrad
 
     handed_back = bot.call(f"runs/{running.id}/yield", Heartbeat(lease=running.lease), token)
     assert handed_back.status_code == 204
-    resumed, fresh = bot.claim(token=token), bot.claim(token=token)
-    assert (resumed.run, resumed.checkpoint) == (running.id, dumps.CHECKPOINT)
-    assert (fresh.run, fresh.plan.versions) == (queued.id, ("1.0", "2.0"))
+    # Their order depends on the dump's age, since a bisection that has run for long gives way.
+    claimed = {each.run: each for each in (bot.claim(token=token), bot.claim(token=token))}
+    resumed, fresh = claimed[running.id], claimed[queued.id]
+    assert resumed.checkpoint == dumps.CHECKPOINT
+    assert fresh.plan.versions == ("1.0", "2.0")
     assert bot.download(fresh, dumps.DATA, token=token).data == dumps.DATA
     assert bot.deliver(fresh, results.regression(), token=token) == 204
