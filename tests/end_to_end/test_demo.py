@@ -1,10 +1,12 @@
 """`reprobot demo`, as it is installed outside the checkout."""
 
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
+import requests
 from uv import find_uv_bin
 
 from tests.support.service import ROOT, clean_environment
@@ -44,6 +46,25 @@ def test_the_demo_goes_through_a_server_of_its_own(installed, tmp_path):
     ran = demo(installed, tmp_path, DATABASE_URL=f"sqlite:///{database}", REPROBOT_SHADOW="true")
     assert "Starting the server" in ran.stderr
     assert not database.exists()
+
+
+def test_the_demo_can_keep_the_runs_page_up(installed, tmp_path):
+    own = {"REPROBOT_CACHE": str(TEST_CACHE), "REPROBOT_LOCKS": str(tmp_path)}
+    with subprocess.Popen(
+        [installed, "demo", "--portable", "--budget", "1", "--keep"],
+        env=clean_environment() | own,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+    ) as running:
+        try:
+            told = next(line for line in running.stderr if line.startswith("The run's page"))
+            page = re.search(r"http://\S+", told)[0]
+            assert "build tiles" in requests.get(page, timeout=60).text
+        finally:
+            running.terminate()
+    with pytest.raises(requests.ConnectionError):
+        requests.get(page, timeout=60)
 
 
 def test_where_namespaces_are_blocked_the_demo_says_so_and_goes_on(installed, tmp_path):

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.support.fake_github import FakeGitHub
+from tests.support.repositories import Repository, package
 from tests.support.slowpoke import (
     BODY,
     SCRIPT,
@@ -86,6 +87,19 @@ def test_bisect_names_the_release(cli):
     ran = cli("bisect", "report.md", "1.0", "2.0", "--json", *QUICK)
     (step,) = json.loads(ran.stdout)["bisection"]["steps"]
     assert (step["before"], step["after"], step["direction"]) == ("1.1", "2.0", "slower")
+
+
+def test_bisect_takes_a_repository_and_is_steered(cli, tmp_path):
+    repository = Repository(tmp_path / "repository")
+    broken = "raise SystemExit('the build is broken')"
+    shas = repository.commits(
+        [package(0.04), package(0.04, on_build=broken), package(0.4), package(0.4)]
+    )
+    mend = repository.commit({"on_build.py": ""}, ref="refs/heads/mend", parent=shas[1])
+    steering = ("--repo", "repository", "--patch", mend, "--skip", shas[2])
+    ran = cli("bisect", "report.md", shas[0], shas[3], "--json", *steering, *QUICK)
+    (step,) = json.loads(ran.stdout)["bisection"]["steps"]
+    assert (step["before"], step["after"], step["left"]) == (shas[1], shas[3], [shas[2]])
 
 
 def test_a_version_test_that_the_build_never_meets_is_pointed_out(cli, tmp_path):
