@@ -19,7 +19,7 @@ _SKIPPED = {"__pycache__", "tests", "site-packages", "idlelib", "turtledemo"}
 _FILES_PER_WORKER = 40
 
 _COMPILER = """\
-import importlib.util, os, py_compile, struct, sys, warnings
+import gc, importlib.util, os, py_compile, struct, sys, warnings
 
 def is_compiled(source):
     try:
@@ -31,6 +31,7 @@ def is_compiled(source):
     by_hash = sys.version_info >= (3, 7) and header[4:8] != bytes(4)
     return header[:4] == importlib.util.MAGIC_NUMBER and (by_hash or stamp in header[4:])
 
+gc.disable()
 warnings.simplefilter("ignore")
 output, workers = sys.argv[1], int(sys.argv[2])
 with open("sources", "rb") as file:

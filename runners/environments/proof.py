@@ -65,9 +65,11 @@ def _try_import(
     environment: Environment, module: str, installer: Installer
 ) -> tuple[str | None, bool]:
     """The error, and whether it will be the same next time."""
+    # Collecting garbage and the interpreter's teardown are both slow for large packages.
+    code = f"import gc, os; _leave = os._exit; gc.disable(); import {module}; _leave(0)"
     outcome = installer.sandbox.run(
         Job(
-            [environment.python, "-B", "-W", "ignore", "-c", f"import {module}"],
+            [environment.python, "-B", "-W", "ignore", "-c", code],
             read_only=environment.mounts,
             env=environment.env,
             timeout=_TIMEOUT,
