@@ -15,6 +15,7 @@ from functools import cache, partial
 from pathlib import Path
 from statistics import median
 
+from benchmarks.targets import report
 from reproducers.judging.intervals import Series
 from reproducers.judging.search.placing import Placement, Round, place
 from reproducers.judging.search.steps import Change, find_steps
@@ -148,10 +149,7 @@ def main() -> int:
         "a 20% step: at most 0.5% wrong": small.wrong <= 0.005,
         f"a 2× step: at most {most} points, the ends included": clear.most_probes + 2 <= most,
     }
-    print()
-    for target, met in targets.items():
-        print(f"{'met' if met else 'missed':8}{target}")
-    return 0 if all(targets.values()) else 1
+    return report(targets)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import argparse
 import re
 import sys
 
+from benchmarks.targets import report
 from reproducers.options import Options
 from reproducers.plan import Plan, Project
 from reproducers.reproducer import Reproducer
@@ -51,8 +52,7 @@ def main() -> int:
         print(f"{name:32}{place}")
     missing = {name for name, place in places.items() if place == "not found"}
     met = outcome.ok and any("cudart" in name for name in places) and missing <= DRIVER
-    print(f"\n{'met' if met else 'missed':8}the loader finds every library but the driver's")
-    return 0 if met else 1
+    return report({"the loader finds every library but the driver's": met})
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from statistics import median
 
 from uv import find_uv_bin
 
+from benchmarks.targets import report
 from reproducers.plan import Plan, Project
 from reproducers.releases import Target
 from reproducers.reproducer import Reproducer
@@ -101,10 +102,7 @@ def main() -> int:
                 f"{package}: warm in under 100 ms": median(warm) < 0.1,
                 f"{package}: warm without the index, in under 5 s": offline < 5,
             }
-    print()
-    for target, met in targets.items():
-        print(f"{'met' if met else 'missed':8}{target}")
-    return 0 if all(targets.values()) else 1
+    return report(targets)
 
 
 if __name__ == "__main__":
