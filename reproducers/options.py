@@ -3,9 +3,10 @@
 import re
 from typing import Literal, Self
 
+from packaging.utils import canonicalize_name
 from pydantic import Field
 
-from reproducers.reproducer import Setting
+from reproducers.reproducer import Setting, is_gpu_flavour
 from reproducers.values import Value
 
 Better = Literal["lower", "higher"]
@@ -57,7 +58,7 @@ class Options(Value):
             kept.pop("better", None)
         if later.device == "cpu":
             kept.pop("gpus", None)
-            if (self.flavour or "").startswith("cu"):
+            if is_gpu_flavour(self.flavour):
                 del kept["flavour"]
         elif later.gpus:
             kept.pop("device", None)
@@ -74,4 +75,4 @@ class Options(Value):
 
 
 def _name_in(requirement: str) -> str:
-    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
+    return canonicalize_name(re.split(r"[^\w.-]", requirement)[0])

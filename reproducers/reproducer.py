@@ -22,6 +22,10 @@ def _inside_folder(path: str) -> str:
 RelativePath = Annotated[str, AfterValidator(_inside_folder)]
 
 
+def is_gpu_flavour(flavour: str | None) -> bool:
+    return (flavour or "").startswith("cu")
+
+
 class Report(Value):
     """An issue as people wrote it."""
 

@@ -8,7 +8,7 @@ from typing import Literal
 from reproducers.reading.repairs import Repaired, prepended
 from reproducers.reading.syntax import Source, callee, dotted, source_of, walk
 from reproducers.reading.timing import split_helpers
-from reproducers.reproducer import Reproducer
+from reproducers.reproducer import Reproducer, is_gpu_flavour
 from reproducers.values import UserError
 
 Need = Literal["needs", "can", "none"]
@@ -80,10 +80,6 @@ def on_cpu(reproducer: Reproducer) -> Reproducer:
         update={"script": prepended(rewritten, helpers), "args": args, "flavour": flavour}
         | {"gpu": "none", "gpus": 1, "notes": (*reproducer.notes, *notes)}
     )
-
-
-def is_gpu_flavour(flavour: str | None) -> bool:
-    return (flavour or "").startswith("cu")
 
 
 def _uses(source: Source) -> list[ast.expr]:

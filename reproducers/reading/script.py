@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
 from reproducers.reading import repairs
-from reproducers.reading.devices import gpu_need, is_gpu_flavour, on_first_gpu
+from reproducers.reading.devices import gpu_need, on_first_gpu
 from reproducers.reading.idle import idle_reason
 from reproducers.reading.packages import Package
 from reproducers.reading.requirements import header_requirements
 from reproducers.reading.syntax import MAX_ANALYSED, Source, imported_by, source_of, walk
 from reproducers.reading.timing import HELPERS, helpers_for, split_helpers
-from reproducers.reproducer import Reproducer
+from reproducers.reproducer import Reproducer, is_gpu_flavour
 
 REMEDY = "Put a corrected script in a code block of the command's comment."
 

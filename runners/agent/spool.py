@@ -10,6 +10,7 @@ from reproducers.protocol import Delivery
 from reproducers.result import Result
 from reproducers.values import Value
 from runners.agent.api import BotApi, LeaseLost, Rejected
+from runners.environments.cache import write_atomically
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +29,10 @@ class Spool:
 
     def keep(self, run: str, delivery: Delivery) -> None:
         parcel = _Parcel(run=run, delivery=delivery)
-        draft = self._folder / f"{_digest(delivery.lease)}.draft"
+        path = self._folder / f"{_digest(delivery.lease)}.json"
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            draft.write_text(parcel.model_dump_json(), encoding="utf-8")
-            draft.replace(draft.with_suffix(".json"))
+            write_atomically(path, parcel.model_dump_json())
         except OSError as error:
             log.warning("run %s's result is kept in memory alone: %s", run, error)
             self._unwritten.append(parcel)
