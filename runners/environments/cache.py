@@ -193,7 +193,13 @@ def _evict(folder: Path) -> bool:
     except BlockingIOError:
         return False
     else:
-        _discard(folder)
+        # Moved aside first: half of a tool's cache would pass for a whole one, were this killed.
+        aside = folder.with_name(f"{folder.name}.evicted")
+        remove(aside)
+        _marker(folder).unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            folder.rename(aside)
+        remove(aside)
         return True
     finally:
         os.close(descriptor)

@@ -83,6 +83,26 @@ def test_downloads_go_before_entries(tmp_path):
     assert not downloads.exists()
 
 
+def test_a_killed_eviction_leaves_no_half_of_a_tools_downloads(tmp_path):
+    with closing(Cache(tmp_path)) as cache:
+        for name in "xy":
+            (cache.downloads("uv") / name).write_bytes(bytes(ENTRY))
+    dying = (
+        "import os, pathlib, sys; from runners.environments.cache import Cache\n"
+        "cache = Cache(pathlib.Path(sys.argv[1])); cache.entry('environments', 'a', print)\n"
+        "deleted = []\n"
+        "def watch(event, arguments):\n"
+        "    if event == 'os.remove' and arguments[0] in ('x', 'y'): deleted.append(arguments)\n"
+        "    if len(deleted) == 2: deleted.clear(); os.kill(os.getpid(), 9)\n"
+        "sys.addaudithook(watch); cache.close(1)"
+    )
+    assert subprocess.run([sys.executable, "-c", dying, tmp_path]).returncode == -9
+    with closing(Cache(tmp_path)) as cache:
+        assert list(cache.downloads("uv").iterdir()) == []
+    use(tmp_path, "b", limit=ENTRY)
+    assert list((tmp_path / "downloads").rglob("[xy]")) == []
+
+
 def test_an_entry_in_use_is_never_evicted(tmp_path):
     with closing(Cache(tmp_path)) as other:
         other.entry("environments", "a", fill)
