@@ -86,7 +86,7 @@ def main() -> int:
             python = environment.python.resolve()
             plain, cold, warm = [], [], []
             for _ in range(rounds):
-                for part in ("environments", ANSWERS, "downloads/uv"):
+                for part in ("environments", ANSWERS, "downloads/uv", "downloads/parts"):
                     remove(cache / part)
                 plain.append(plain_uv(Path(folder, "plain"), python, environment.packages))
                 cold.append(ours(cache, package, version)[0])

@@ -59,7 +59,11 @@ class Assembler:
             libraries, env = self._libraries(candidate, lacking)
             resolved = self.resolver.resolve(candidate, terms)
             environment = self._installer.install(
-                resolved.interpreter, resolved.pins, links=resolved.links, wheel=resolved.wheel
+                resolved.interpreter,
+                resolved.pins,
+                package=resolved.distribution,
+                links=resolved.links,
+                wheel=resolved.wheel,
             )
             mounts = (*environment.mounts, *resolved.mounts, *libraries)
             environment = replace(environment, mounts=mounts, env=env)

@@ -54,7 +54,9 @@ def compile_tree(
     tree: Path, root: Path, interpreter: Interpreter, sandbox: Sandbox, poll: Callable[[], None]
 ) -> bool:
     """Compile the sources under `tree`, a part of the cache entry `root`. False if cut short."""
-    sources = [Path(file) for file in files_under(tree, _SKIPPED) if file.name.endswith(".py")]
+    found = (file for file in files_under(tree, _SKIPPED) if file.name.endswith(".py"))
+    # The workers take turns, so in order of size they get equal shares.
+    sources = [Path(file) for file in sorted(found, key=_size, reverse=True)]
     if not sources:
         return True
     workers = min(os.cpu_count() or 1, 16, 1 + len(sources) // _FILES_PER_WORKER)
@@ -73,6 +75,13 @@ def compile_tree(
         for number, source in enumerate(sources):
             _place(Path(output, str(number)), source.parent / "__pycache__", source.stem, tag)
     return outcome.ok
+
+
+def _size(file: os.DirEntry[str]) -> int:
+    try:
+        return file.stat(follow_symlinks=False).st_size
+    except OSError:
+        return 0
 
 
 def _place(compiled: Path, folder: Path, stem: str, tag: str) -> None:

@@ -26,9 +26,12 @@ class Memo:
         self.offline = False
         """Whether an old answer has had to do."""
 
+    def knows(self, question: object) -> bool:
+        return self._path(question).exists()
+
     def recall(self, question: object, lifetime: float, ask: Callable[[bool], Any]) -> Any:
         """The answer, as JSON. `ask` is told whether to give up early, there being an old one."""
-        path = self._folder / f"{key_of(self._server, question)}.json"
+        path = self._path(question)
         try:
             age, old = time.time() - path.stat().st_mtime, json.loads(path.read_bytes())
         except (OSError, ValueError):
@@ -44,3 +47,6 @@ class Memo:
             return old
         write_atomically(path, json.dumps(answer))
         return answer
+
+    def _path(self, question: object) -> Path:
+        return self._folder / f"{key_of(self._server, question)}.json"

@@ -85,8 +85,13 @@ class Resolver:
             for requirement in applicable([str(need.requirement)], interpreter.version)
         ]
         notes: list[str] = []
+        whole = _adding(request, *needs)
+        if candidate.release and not wheel and not self._installer.uv.has_resolved(whole):
+            # The package's own wheel is needed whatever the answer, so it is fetched meanwhile.
+            own = f"{distribution}=={candidate.release.version}"
+            self._installer.parts.begin([own], interpreter, request.links)
         try:
-            request, pins = self._solve(_adding(request, *needs), interpreter)
+            request, pins = self._solve(whole, interpreter)
         except Unresolvable:
             if not needs:
                 raise

@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from datetime import date, timedelta
 from email.parser import BytesHeaderParser
@@ -33,7 +32,6 @@ _PASSED_ON = re.compile(
 _HASTY = {"UV_HTTP_RETRIES": "0", "UV_HTTP_TIMEOUT": "3", "UV_HTTP_CONNECT_TIMEOUT": "1"}
 _NETWORK_FAULT = re.compile(r"Failed to fetch|Request failed|error sending request|could not be q")
 _BAD_METADATA = re.compile(r"Metadata for `([\w.-]+)` \(v([\w.!+]+)\) could not be parsed")
-_PINNED = re.compile(r"([\w.-]+)\[[^]]*\]==([\w.!+]+)")
 _MAX_MENDED = 4
 
 
@@ -70,14 +68,18 @@ class Uv:
         self._cache = cache
         self._poll = poll
 
+    def has_resolved(self, request: Request) -> bool:
+        """Whether `request` has an answer, however old."""
+        return self._index.memo.knows(_question(request))
+
     def resolve(self, request: Request) -> dict[str, str]:
         """A version for every distribution needed, by normalised name."""
         days = [request.until, *(day for day in request.exceptions.values() if day)]
         settled = all(day and day < date.today() - timedelta(days=1) for day in days)
         answer = self._index.memo.recall(
-            ("resolution", asdict(request)),
+            _question(request),
             30 * DAY if settled else 10 * MINUTE,
-            lambda hasty: self._compile_fetching(request, hasty),
+            lambda hasty: self._compile_mending(request, hasty),
         )
         if isinstance(answer, str):
             raise Unresolvable(answer)
@@ -101,20 +103,6 @@ class Uv:
         ]
         if error := self._run(words, python, {}, hasty=False):
             raise Unbuildable(f"Installing failed: {error[:600]}")
-
-    def _compile_fetching(self, request: Request, hasty: bool) -> dict[str, str] | str:
-        """The package's own wheel is needed whatever the answer, so it downloads meanwhile."""
-        own = _PINNED.fullmatch(request.requirements[0]) if request.requirements else None
-        if own is None or hasty:
-            return self._compile_mending(request, hasty)
-        with (
-            tempfile.TemporaryDirectory(dir=self._cache.downloads("ahead")) as root,
-            ThreadPoolExecutor(1) as pool,
-        ):
-            # If this fails, so will the install proper, which says why.
-            wheel = f"{own[1]}=={own[2]}"
-            pool.submit(self.unpack, [wheel], request.python, Path(root), request.links)
-            return self._compile_mending(request, hasty)
 
     def _compile_mending(self, request: Request, hasty: bool) -> dict[str, str] | str:
         """uv rejects old wheels that pip took, unless it is told what they require."""
@@ -215,6 +203,10 @@ class Uv:
                         self._poll()
             finally:
                 process.kill()
+
+
+def _question(request: Request) -> object:
+    return ("resolution", asdict(request))
 
 
 def _links(links: Sequence[str]) -> list[str]:

@@ -151,7 +151,10 @@ class Workshop:
         if not isinstance(fit, Fit):
             raise fit
         terms = Terms(fit.terms.python, None, exact={**fit.environment.packages, **packages})
-        return self._assembler.assemble(fit.candidate, terms).environment
+        try:
+            return self._assembler.assemble(fit.candidate, terms).environment
+        finally:
+            self._installer.parts.finish()
 
     def _supply_unknown(self, fits: Sequence[Fit]) -> bool:
         """Add the script's imports that turned out not to come with the package."""
@@ -187,6 +190,7 @@ class Workshop:
             ]
             fits = self._fits(targets)
             self._done |= fitter.join(group, fits) if fits else fitter.fit(group)
+        self._installer.parts.finish()
 
     def _as_pinned(self, candidate: Candidate) -> Fit | None:
         pin = self._plan.pins[candidate.version]

@@ -24,7 +24,9 @@ def only(prepared):
 @pytest.mark.parametrize(("day", "python"), [("2018-01-01", "3.6."), ("2023-06-01", "3.11.")])
 def test_nothing_is_left_to_compile_at_import(index, day, python):
     files = {"subject/inner.py": "import decimal, json, logging", "subject/old.py": "print 'two'"}
-    index.add("subject", "1.0", "from . import inner", files=files, uploaded=day)
+    index.add("helper", "1", uploaded=day)
+    source = "import helper; from . import inner"
+    index.add("subject", "1.0", source, files=files, requires=["helper"], uploaded=day)
     environment = only(prepare(index, "1.0")[0])
     assert environment.python_version.startswith(python)
     log = run_in(environment, environment.python, "-v", "-c", "import subject")
@@ -32,9 +34,12 @@ def test_nothing_is_left_to_compile_at_import(index, day, python):
     assert [line for line in log.splitlines() if line.startswith("# code object from /")] == []
 
 
-def test_console_scripts_use_the_environments_python(index):
-    entry = {"subject-1.0.dist-info/entry_points.txt": "[console_scripts]\ntool = subject:main"}
-    index.add("subject", "1.0", "import sys\ndef main(): print(sys.prefix)", files=entry)
+@pytest.mark.parametrize("owner", ["subject", "helper"])
+def test_console_scripts_use_the_environments_python(index, owner):
+    entry = {f"{owner}-1.0.dist-info/entry_points.txt": f"[console_scripts]\ntool = {owner}:main"}
+    source = "import sys\ndef main(): print(sys.prefix)"
+    for name, requires in (("helper", []), ("subject", ["helper"])):
+        index.add(name, "1.0", source, files=entry if name == owner else {}, requires=requires)
     environment = only(prepare(index, "1.0")[0])
     assert run_in(environment, environment.root / "bin" / "tool") == str(environment.root)
 

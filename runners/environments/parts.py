@@ -1,0 +1,79 @@
+"""Sets of wheels, unpacked and compiled once for all the environments that hold them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
+
+from runners.environments import prefixes
+from runners.environments.bytecode import compile_tree
+from runners.environments.cache import Cache, key_of, locked
+from runners.environments.environment import Unbuildable
+from runners.environments.pythons import Interpreter
+from runners.environments.uv import Uv
+from runners.sandbox import Sandbox
+
+_AT_ONCE = 8
+
+
+class Parts:
+    """Each part is a prefix among the cache's downloads, which environments link their files to."""
+
+    def __init__(
+        self, scope: object, uv: Uv, cache: Cache, sandbox: Sandbox, poll: Callable[[], None]
+    ) -> None:
+        self._scope = scope
+        self._uv = uv
+        self._cache = cache
+        self._sandbox = sandbox
+        self._poll = poll
+        self._pool = ThreadPoolExecutor(_AT_ONCE)
+        self._begun: dict[str, Future[Path]] = {}
+        self._guard = threading.Lock()
+
+    def begin(
+        self, wheels: Sequence[str], interpreter: Interpreter, links: Sequence[str]
+    ) -> Future[Path]:
+        """The part with exactly `wheels`, which are pins or paths. It is made in the background."""
+        key = key_of(self._scope, interpreter, sorted(wheels), links)
+        with self._guard:
+            future = self._begun.get(key)
+            if future is None or (future.done() and future.exception()):
+                future = self._pool.submit(self._obtain, key, wheels, interpreter, links)
+                self._begun[key] = future
+        return future
+
+    def finish(self) -> None:
+        """Wait for all that was begun, so that none of it runs beside a sample."""
+        wait(self._begun.values())
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def _obtain(
+        self, key: str, wheels: Sequence[str], interpreter: Interpreter, links: Sequence[str]
+    ) -> Path:
+        def build(root: Path) -> None:
+            with prefixes.receiving(root, interpreter):
+                if wheels:
+                    self._uv.unpack(wheels, interpreter.version, root, links)
+            self._compile_library(interpreter)
+            site = prefixes.site_of(root, interpreter.minor)
+            if not compile_tree(site, root, interpreter, self._sandbox, self._poll):
+                raise Unbuildable("Byte-compiling was cut short by one of the sandbox's limits.")
+
+        self._poll()
+        kind = self._cache.downloads("parts").relative_to(self._cache.root)
+        return self._cache.entry(str(kind), key, build)
+
+    def _compile_library(self, interpreter: Interpreter) -> None:
+        """conda-forge ships parts of the standard library with stale bytecode, or none."""
+        prefix = interpreter.prefix
+        done = prefix / "compiled"
+        if prefix.is_relative_to(self._cache.root) and not done.exists():
+            with locked(prefix / "compiling"):
+                library = prefix / "lib" / f"python{interpreter.minor}"
+                if done.exists() or compile_tree(
+                    library, prefix, interpreter, self._sandbox, self._poll
+                ):
+                    done.touch()

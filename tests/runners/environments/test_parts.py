@@ -1,0 +1,65 @@
+"""How the package and its dependencies come together in one environment."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from runners.environments.cache import remove
+from runners.environments.installer import site_packages
+from runners.environments.prefixes import link_into
+from tests.support.workshops import prepare, python_in, workshop_for
+
+
+def test_versions_share_their_dependencies_bytecode_under_their_own_paths(index):
+    index.add("helper", "1", "def work(): pass")
+    for version in ("1.0", "2.0"):
+        index.add("subject", version, requires=["helper"])
+    environments = prepare(index, "1.0 2.0")[0].environments.values()
+    first, second = (next(site_packages(each).glob("helper/*/*.pyc")) for each in environments)
+    assert first.samefile(second)
+    for each in environments:
+        seen = python_in(each, "import helper; print(helper.work.__code__.co_filename)")
+        assert seen == str(site_packages(each) / "helper" / "__init__.py")
+
+
+def test_a_dependency_shares_folders_with_the_package_and_replaces_none_of_its_files(index):
+    theirs = {"subject/__init__.py": "__version__ = 'impostor'", "subject/plugin.py": "NAME = 'p'"}
+    index.add("helper", "1", files=theirs | {"subject/data/inner.txt": "theirs"})
+    index.add("subject", "1.0", files={"subject/data": "ours"}, requires=["helper"])
+    (environment,) = prepare(index, "1.0")[0].environments.values()
+    code = "import subject.plugin; print(subject.__version__, subject.plugin.NAME)"
+    assert python_in(environment, code) == "1.0 p"
+    assert (site_packages(environment) / "subject" / "data").read_text() == "ours"
+
+
+def test_an_environment_outlives_the_parts_that_it_was_made_of(index, tmp_path):
+    index.add("helper", "1")
+    index.add("subject", "1.0", "import helper", requires=["helper"])
+    cold, _ = prepare(index, "1.0", cache=tmp_path, sandboxed=False)
+    remove(tmp_path / "downloads")
+    index.stop()
+    warm, _ = prepare(index, "1.0", cache=tmp_path, sandboxed=False)
+    assert warm.environments == cold.environments
+    code = "import subject; print(subject.helper.__version__)"
+    assert python_in(warm.environments["1.0"], code, sandboxed=False) == "1"
+    assert not (tmp_path / "downloads" / "parts").exists()
+
+
+def test_a_wheel_fetched_ahead_in_vain_is_finished_before_anything_is_timed(index, tmp_path):
+    body = "".join(f"def f{number}(x): return [x + {number}]\n" for number in range(3000))
+    files = {f"subject/m{number}.py": body for number in range(20)}
+    index.add("subject", "1.0", files=files, requires=["absent"], python="==3.11.*")
+    with workshop_for(index, "1.0", cache=tmp_path, sandboxed=False) as workshop:
+        assert "absent" in workshop.prepare(workshop.select().targets).failures["1.0"]
+        assert len(list(tmp_path.glob("downloads/parts/*.ready"))) == 1
+
+
+def test_files_are_copied_with_their_times_where_they_cannot_be_linked(tmp_path):
+    (tmp_path / "inner").mkdir()
+    (source := tmp_path / "inner" / "module.py").write_text("content")
+    os.utime(source, (1e9, 1e9))
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as elsewhere:
+        link_into(Path(elsewhere), tmp_path)
+        copy = Path(elsewhere, "inner", "module.py")
+        assert not copy.samefile(source)
+        assert (copy.read_text(), copy.stat().st_mtime) == ("content", 1e9)
