@@ -32,6 +32,7 @@ _PASSED_ON = re.compile(
 _HASTY = {"UV_HTTP_RETRIES": "0", "UV_HTTP_TIMEOUT": "3", "UV_HTTP_CONNECT_TIMEOUT": "1"}
 _NETWORK_FAULT = re.compile(r"Failed to fetch|Request failed|error sending request|could not be q")
 _BAD_METADATA = re.compile(r"Metadata for `([\w.-]+)` \(v([\w.!+]+)\) could not be parsed")
+_NO_VERSION = re.compile(r"there is no version of (\w[\w.-]*)")
 _MAX_MENDED = 4
 
 
@@ -148,7 +149,12 @@ class Uv:
             words += ["--exclude-newer", _end_of(request.until)]
             for name, day in request.exceptions.items():
                 words += ["--exclude-newer-package", f"{name}={_end_of(day) if day else 'false'}"]
-        if error := self._run(words, request.python, files, hasty):
+        error = self._run(words, request.python, files, hasty)
+        if unseen := set(_NO_VERSION.findall(error or "")):
+            # uv keeps a page for as long as the index allows, and the release may be newer.
+            words += [f"--refresh-package={name}" for name in sorted(unseen)]
+            error = self._run(words, request.python, files, hasty)
+        if error:
             if re.search(r"No solution found|URL dependenc", error):
                 return error.removeprefix("No solution found when resolving dependencies: ")
             raise Unbuildable(f"Resolving failed: {error[:600]}")

@@ -96,11 +96,13 @@ class LocalIndex:
     """`url` is the index and `links_url` a find-links page; `requests` lists the paths asked for.
 
     With `upstream`, a project that it lacks is redirected to the default index. Without `times`,
-    it answers in HTML with no upload times, as many private indexes do.
+    it answers in HTML with no upload times, as many private indexes do. `headers` are added to
+    every answer.
     """
 
     def __init__(self, *, upstream=False, times=True):
         self.requests = []
+        self.headers = {}
         self._upstream, self._times = upstream, times
         self._projects, self._linked, self._content = {}, [], {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -189,7 +191,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
         status, headers, body = self.server.index.answer(self.path.replace("%2B", "+"))
         self.send_response(status)
-        for name, value in {**headers, "Content-Length": len(body)}.items():
+        for name, value in (
+            headers | self.server.index.headers | {"Content-Length": len(body)}
+        ).items():
             self.send_header(name, value)
         self.end_headers()
         return body

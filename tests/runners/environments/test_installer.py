@@ -107,6 +107,13 @@ def test_runs_at_the_same_time_share_one_environment(pair):
     assert others == [first] * 3
 
 
+def test_a_release_that_came_out_a_moment_ago_installs_though_the_index_may_be_cached(pair):
+    pair.headers["Cache-Control"] = "max-age=600, public"
+    prepare(pair, "1.0")
+    pair.add("subject", "3.0", **ONLY)
+    assert versions_of("subject", prepare(pair, "2.0 3.0")[0]) == ["2.0", "3.0"]
+
+
 def test_a_warm_run_works_with_the_index_gone_and_its_answers_old(index):
     index.add("helper", "1")
     index.add("subject", "1.0", requires=["helper"])
