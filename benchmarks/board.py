@@ -17,6 +17,7 @@ from statistics import median
 import requests
 from sqlalchemy import insert, select
 
+from benchmarks.targets import report
 from bot.store.tables import issues, runs
 from tests.support.database import KINDS, new_database
 from tests.support.results import regression
@@ -88,9 +89,7 @@ def main() -> int:
             small, large = map(median, seconds)
             worst = max(worst, large / small)
             print(f"{name:<14}{small * 1e3:>11.1f} ms{large * 1e3:>11.1f} ms{large / small:>7.2f}×")
-    met = worst <= TARGET
-    print(f"Largest ratio {worst:.2f}×; target at most {TARGET:g}×: {'met' if met else 'missed'}")
-    return 0 if met else 1
+    return report({f"Largest ratio {worst:.2f}×, target at most {TARGET:g}×": worst <= TARGET})
 
 
 if __name__ == "__main__":

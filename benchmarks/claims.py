@@ -19,6 +19,7 @@ from statistics import median
 
 from sqlalchemy import Integer, Text, cast, insert, literal, select
 
+from benchmarks import targets
 from bot.store.tables import runs
 from tests.support.bot import TITLE, claim_of, report
 from tests.support.database import KINDS, new_database
@@ -97,14 +98,14 @@ def measure(kind):
     return max(ratios)
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--database", choices=KINDS, help="by default, each in turn")
     chosen = parser.parse_args().database
     worst = max(map(measure, [chosen] if chosen else KINDS))
-    met = worst <= TARGET
-    print(f"Largest ratio {worst:.2f}×; target at most {TARGET:g}×: {'met' if met else 'missed'}")
-    return 0 if met else 1
+    return targets.report(
+        {f"Largest ratio {worst:.2f}×, target at most {TARGET:g}×": worst <= TARGET}
+    )
 
 
 if __name__ == "__main__":

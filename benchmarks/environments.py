@@ -75,7 +75,7 @@ def without_index(cache: Path, package: str, version: str) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=15)
     rounds = parser.parse_args().rounds
     targets = {}
     print(f"{'':16}{'plain uv':>10}{'cold':>10}{'ratio':>8}{'warm':>10}{'no index':>10}")

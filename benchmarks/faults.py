@@ -19,6 +19,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.targets import report
 from bot.github.markers import bears
 from bot.lifecycle import result_key
 from bot.store import health, runs
@@ -177,25 +178,21 @@ def try_faults(database_url, folder, count, seed):
             )
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--requests", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--database", choices=KINDS, help="by default, each in turn")
     arguments = parser.parse_args()
-    clean = True
+    targets = {}
     for kind in [arguments.database] if arguments.database else KINDS:
         with tempfile.TemporaryDirectory() as folder, new_database(kind, folder) as url:
             tally = try_faults(url, Path(folder), arguments.requests, arguments.seed)
         print(f"{kind}: {arguments.requests} requests, seed {arguments.seed}")
         for name, value in vars(tally).items():
             print(f"  {name:<14}{dict(value) if isinstance(value, Counter) else value}")
-        print(
-            f"  target: none lost, none doubled: {'met' if tally.is_clean else 'MISSED'}",
-            flush=True,
-        )
-        clean &= tally.is_clean
-    return 0 if clean else 1
+        targets[f"{kind}: none lost, none doubled"] = tally.is_clean
+    return report(targets)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,12 @@
 Run with `python -m benchmarks.reading`. Times are the process's own CPU time, best of three.
 """
 
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.targets import report
 from reproducers.reading import parse_report, read_report
 from reproducers.reading.syntax import source_of
 from reproducers.reading.text import MAX_CHARACTERS
@@ -99,7 +101,7 @@ def refusal_time() -> float:
     return seconds(refuse)
 
 
-def main() -> None:
+def main() -> int:
     print(f"{'shape':22}{'256 KB':>10}{'1 MB':>10}{'growth':>8}")
     slowest = steepest = 0.0
     for shape in SHAPES:
@@ -108,14 +110,15 @@ def main() -> None:
         slowest, steepest = max(slowest, small), max(steepest, growth)
         print(f"{shape:22}{small:9.3f}s{large:9.3f}s{growth:7.1f}×", flush=True)
     share = refusal_time() / reading_time(body_of("ordinary reports", MAX_CHARACTERS))
-    for name, figure, target in (
+    figures = (
         ("Slowest 256 KB body, in seconds", slowest, TARGET_SECONDS),
         ("Steepest growth for four times the text", steepest, GROWTH_TARGET),
         ("Refusal past the limit, as a share of reading", share, REFUSAL_TARGET),
-    ):
-        outcome = "met" if figure < target else "missed"
-        print(f"{name}: {figure:.3g}; target under {target:g}: {outcome}")
+    )
+    return report(
+        {f"{name}: {got:.3g}, target under {most:g}": got < most for name, got, most in figures}
+    )
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

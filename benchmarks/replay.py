@@ -19,6 +19,7 @@ from statistics import fmean, median
 
 from scipy.special import stdtr
 
+from benchmarks.targets import report
 from reproducers.judging.intervals import Series
 from reproducers.judging.stopping import Comparison, Referee, default_budget
 from reproducers.plan import DEFAULT_THRESHOLD_PERCENT
@@ -181,7 +182,7 @@ def row(rule: Rule, trace: Trace, runs: int) -> dict[str, float]:
     }
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description="Replay noise through the stopping rule.")
     parser.add_argument("--runs", type=int, default=1500, help="for each figure")
     runs = parser.parse_args().runs
@@ -212,11 +213,8 @@ def main() -> None:
             shared["processes, 2×"] <= 8
         ),
     }
-    print()
-    for text, met in targets.items():
-        print(f"{text}: {'met' if met else 'missed'}")
-    sys.exit(not all(targets.values()))
+    return report(targets)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -11,6 +11,7 @@ import argparse
 import sys
 from collections import Counter
 
+from benchmarks.targets import report
 from reproducers.options import Options
 from reproducers.plan import Plan, Project
 from reproducers.protocol import Progress
@@ -38,7 +39,7 @@ class Silent:
         pass
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description="Compare a version with itself, live.")
     parser.add_argument("--comparisons", type=int, default=100)
     parser.add_argument("--budget", type=float, default=2, help="seconds for each comparison")
@@ -65,12 +66,9 @@ def main() -> None:
     allowed = int(ALLOWED_SHARE * arguments.comparisons)
     print(f"Verdicts: {', '.join(f'{count} {name}' for name, count in verdicts.most_common())}")
     print(f"Processes: {processes / arguments.comparisons:.0f} a comparison, in {budget:g} s")
-    print(
-        f"False alarms: {alarms} of {arguments.comparisons}, target at most {allowed}: "
-        f"{'met' if alarms <= allowed else 'missed'}"
-    )
-    sys.exit(alarms > allowed)
+    target = f"False alarms: {alarms} of {arguments.comparisons}, target at most {allowed}"
+    return report({target: alarms <= allowed})
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

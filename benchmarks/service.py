@@ -27,6 +27,7 @@ import requests
 from flask import Flask, request
 from sqlalchemy import Column, LargeBinary, MetaData, Table, Text, insert
 
+from benchmarks import targets
 from bot.settings import load_settings
 from bot.store import health
 from bot.store.database import open_database
@@ -178,17 +179,16 @@ def measure(kind, folder):
     ]
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--database", choices=KINDS, help="by default, each in turn")
-    chosen, all_met = parser.parse_args().database, True
+    chosen, outcomes = parser.parse_args().database, {}
     for kind in [chosen] if chosen else KINDS:
         with tempfile.TemporaryDirectory() as folder:
             figures = measure(kind, Path(folder))
         for name, figure, target, met in figures:
-            print(f"  {name:<36}{figure:>8}   target {target}: {'met' if met else 'missed'}")
-            all_met &= met
-    return 0 if all_met else 1
+            outcomes[f"{kind}: {name}: {figure}, target {target}"] = met
+    return targets.report(outcomes)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from statistics import median
 
 from uv import find_uv_bin
 
+from benchmarks.targets import report
 from reproducers.result import SCRIPT_TIME, Result
 
 ROOT = Path(__file__).parents[1]
@@ -132,7 +133,7 @@ def asv(pythons: list[Path], folder: Path) -> Timed:
     return Timed(sum(run.seconds for run in runs), runs[-1].output)
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description="Time the shapely case beside pyperf and asv.")
     parser.add_argument("--repeats", type=int, default=5, help="runs of reprobot")
     repeats = parser.parse_args().repeats
@@ -164,10 +165,8 @@ def main() -> None:
         ),
     }
     print(f"\nMedians of {repeats}:")
-    for text, met in targets.items():
-        print(f"{text}: {'met' if met else 'missed'}")
-    sys.exit(not all(targets.values()))
+    return report(targets)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
