@@ -1,6 +1,6 @@
 """What the bot's owner decides, read from the environment."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from re import fullmatch
 from typing import Annotated, Any, Literal
@@ -130,6 +130,12 @@ def authority(host: str, port: int) -> str:
 
 def variable_of(field: str) -> str:
     return str(Settings.model_fields[field].validation_alias or f"REPROBOT_{field.upper()}")
+
+
+def without_settings(variables: Mapping[str, str]) -> dict[str, str]:
+    """`variables`, less all that the bot reads."""
+    own = {variable_of(field) for field in Settings.model_fields}
+    return {name: value for name, value in variables.items() if name.upper() not in own}
 
 
 def load_settings() -> Settings:

@@ -23,7 +23,7 @@ from bot.cli.progress import watching
 from bot.github.markers import bears
 from bot.github.standin import StandIn
 from bot.lifecycle import result_key
-from bot.settings import Settings, variable_of
+from bot.settings import Settings, without_settings
 from bot.store import runs
 from bot.store.database import Database, open_database
 from reproducers.options import Options
@@ -137,11 +137,10 @@ def _server(hub: StandIn, *, pages: bool) -> Iterator[_Server]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
-    real = {variable_of(field) for field in Settings.model_fields}
     with TemporaryDirectory(prefix="reprobot-demo-") as folder:
         database_url = f"sqlite:///{folder}/demo.db"
         variables = {
-            **{name: value for name, value in os.environ.items() if name.upper() not in real},
+            **without_settings(os.environ),
             **hub.environment(),
             **({"REPROBOT_URL": url} if pages else {}),
             "DATABASE_URL": database_url,

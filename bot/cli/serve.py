@@ -23,7 +23,7 @@ def serve(
     ] = False,
 ) -> None:
     """Run the web server and a worker together, and stop both when either ends."""
-    from bot.settings import Settings, authority, load_settings, reveal, variable_of
+    from bot.settings import authority, load_settings, reveal, without_settings
     from bot.store.database import open_database
     from bot.store.tokens import new_secret
     from bot.worker import github_for
@@ -38,8 +38,7 @@ def serve(
         own["REPROBOT_RUNNER_TOKEN"] = token = reveal(settings.runner_token) or new_secret()
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         # A runner gets none of the bot's variables, and so no GitHub or database credential.
-        withheld = {variable_of(field) for field in Settings.model_fields}
-        variables = {name: value for name, value in own.items() if name.upper() not in withheld}
+        variables = without_settings(own)
         variables["REPROBOT_URL"] = f"http://{authority(host, settings.port)}"
         variables["REPROBOT_RUNNER_TOKEN"] = token
         programs.append(((*_REPROBOT, "runner"), variables))

@@ -106,7 +106,7 @@ def has_runner(case: Case, plan: Plan) -> bool:
     """Whether a polling runner that would take `plan` is online."""
     needs = Needs.of(plan, case.event.repository.full_name, case.listed_as)
     with case.database.read() as connection:
-        return any(runner.suits(needs) for runner in runners.online(connection))
+        return bool(runners.suiting(connection, needs))
 
 
 def _gpu_at_hand(case: Case, plan: Plan) -> bool:

@@ -90,6 +90,11 @@ def online(connection: Connection) -> list[Runner]:
     return _where(connection, runners.c.seen_at > time.time() - ONLINE_SECONDS)
 
 
+def suiting(connection: Connection, needs: Needs) -> list[Runner]:
+    """Those online that would take a run with `needs`."""
+    return [runner for runner in online(connection) if runner.suits(needs)]
+
+
 def _is(token: str, name: str) -> ColumnElement[bool]:
     return (runners.c.token == token) & (runners.c.name == storable(name))
 

@@ -51,7 +51,7 @@ def triage(owner: str, name: str) -> str:
         counts = board.counts(connection, repository.id, at_least)
         active = board.queue(connection, repository.id, _MOST_LISTED + 1)
         needs = runners.Needs(repository.name, repository.listed_as)
-        online = [runner.claim for runner in runners.online(connection) if runner.suits(needs)]
+        online = [runner.claim for runner in runners.suiting(connection, needs)]
     here = f"{request.script_root}/repos/{repository.name}"
 
     def link(**changes: str | board.Place | None) -> str:

@@ -99,8 +99,7 @@ def _result(run_id: str) -> Result:
 
 
 def _has_runner(connection: Connection, run: runs.Run) -> bool:
-    needs = queue.needs_of(run)
-    return any(runner.suits(needs) for runner in runners.online(connection))
+    return bool(runners.suiting(connection, queue.needs_of(run)))
 
 
 def _chosen_metric(result: Result) -> str | None:
