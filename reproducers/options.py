@@ -62,16 +62,24 @@ class Options(Value):
                 del kept["flavour"]
         elif later.gpus:
             kept.pop("device", None)
-        # A variable that was both fixed and tried would be compared with itself.
-        tried = [pair for setting in later.tries for pair in setting.items()]
-        kept["tries"] = [setting for setting in self.tries if not setting.keys() & later.env.keys()]
+        env, tries = later.over(self.env, self.tries)
         replaced = set(map(_name_in, later.requirements))
         earlier = (each for each in self.requirements if _name_in(each) not in replaced)
         gathered = {
-            "env": {k: v for k, v in self.env.items() if (k, v) not in tried} | later.env,
+            "env": env,
+            "tries": tries,
             "requirements": tuple(dict.fromkeys((*earlier, *later.requirements))),
         }
         return self.model_validate(kept | given | gathered)
+
+    def over(self, env: Setting, tries: tuple[Setting, ...]) -> tuple[Setting, tuple[Setting, ...]]:
+        """Earlier variables, once `--env` has fixed some and `--try` has varied others.
+
+        One that was both fixed and tried would be compared with itself.
+        """
+        tries = self.tries or tuple(each for each in tries if not each.keys() & self.env.keys())
+        tried = {pair for setting in tries for pair in setting.items()}
+        return dict(pair for pair in env.items() if pair not in tried) | self.env, tries
 
 
 def _name_in(requirement: str) -> str:

@@ -95,15 +95,11 @@ def _device(reproducer: Reproducer, options: Options, gpu_at_hand: bool) -> Devi
 
 
 def _with_options(reproducer: Reproducer, options: Options) -> Reproducer:
-    """What was typed outranks what was read: `--env` fixes a variable, and `--try` varies it."""
-    tries = options.tries or tuple(
-        setting for setting in reproducer.tries if not setting.keys() & options.env.keys()
-    )
-    tried = {pair for setting in tries for pair in setting.items()}
-    env = {name: value for name, value in reproducer.env.items() if (name, value) not in tried}
+    """What was typed outranks what was read."""
+    env, tries = options.over(reproducer.env, reproducer.tries)
     return reproducer.model_copy(
         update={
-            "env": env | options.env,
+            "env": env,
             "tries": tries,
             "args": reproducer.args if options.args is None else options.args,
             "flavour": options.flavour or reproducer.flavour,
