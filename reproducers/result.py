@@ -32,6 +32,8 @@ class Metric(Value):
     better: Better = "lower"
     printed: bool = False
     """Whether the script printed it, as against the harness measuring it."""
+    memory: bool = False
+    """Whether it is an amount of memory, even one printed without a unit."""
     samples: tuple[float, ...] = ()
     times: tuple[float, ...] = ()
     """When each sample was taken, in seconds since sampling began."""
@@ -39,6 +41,10 @@ class Metric(Value):
     """Above 1 always means worse. None for the baseline itself."""
     interval: Interval | None = None
     verdict: Verdict | None = None
+
+    @property
+    def is_memory(self) -> bool:
+        return self.memory or self.unit == "B"  # A stored result may lack `memory`.
 
 
 class Subject(Value):

@@ -4,6 +4,7 @@ import ast
 import json
 import math
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -233,7 +234,8 @@ def _declared(record: dict[Any, Any]) -> Printed:
 def _record(text: str) -> dict[Any, Any] | None:
     for parse in (json.loads, ast.literal_eval):
         try:
-            record = parse(re.sub(r"np\.(?:float|int)\d+\(([^()]*)\)", r"\1", text))
+            with warnings.catch_warnings(action="ignore"):
+                record = parse(re.sub(r"np\.(?:float|int)\d+\(([^()]*)\)", r"\1", text))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
         return record if isinstance(record, dict) else None

@@ -103,6 +103,7 @@ class Track:
             unit=kind.unit,
             better=kind.better,
             printed=kind.printed,
+            memory=kind.memory,
             samples=tuple(each.readings[name].value for each in taken),
             times=tuple(round(each.at, 3) for each in taken),
         )

@@ -88,7 +88,7 @@ def deciding_subject(result: Result) -> Subject | None:
 def contrast_change(result: Result, contrast: Contrast) -> Change:
     subject = subject_at(result, contrast.subject)
     metric = subject.metrics.get(contrast.b) if subject else None
-    memory = metric is not None and metric.unit == "B"
+    memory = metric is not None and metric.is_memory
     return Change(contrast.verdict, contrast.slowdown, contrast.interval, memory)
 
 

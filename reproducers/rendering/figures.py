@@ -97,7 +97,7 @@ class Change:
         if metric is None or metric.slowdown is None or metric.verdict in (None, "failed"):
             return None
         assert metric.verdict is not None
-        return cls(metric.verdict, metric.slowdown, metric.interval, metric.unit == "B")
+        return cls(metric.verdict, metric.slowdown, metric.interval, metric.is_memory)
 
     def as_slowdown(self) -> "Change":
         """A speed-up, seen from its other end."""

@@ -127,10 +127,10 @@ class _Inquiry:
     def _profilable(self) -> bool:
         """A profile of time says nothing of memory, and a script that hangs never yields one."""
         subjects = [each for each in self._result.subjects if self._result.headline in each.metrics]
-        unit = subjects[0].metrics[self._result.headline or ""].unit
+        metric = subjects[0].metrics[self._result.headline or ""]
         names = (self._change.before.version, self._change.after.version)
         about = subjects if self._result.bisection else [s for s in subjects if s.version in names]
-        return unit != "B" and all(subject.status != "timeout" for subject in about)
+        return not metric.is_memory and all(subject.status != "timeout" for subject in about)
 
     def _operators(self) -> None:
         snippets = self._profile.operators

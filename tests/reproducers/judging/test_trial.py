@@ -9,6 +9,7 @@ from reproducers.judging.outcome import outcome_of
 from reproducers.judging.trial import Trial
 from reproducers.options import Options
 from reproducers.plan import Plan, Project
+from reproducers.rendering.comment import render_result
 from reproducers.reproducer import Claim, Reproducer
 from reproducers.result import Result, Subject
 from reproducers.sample import Sample
@@ -259,6 +260,22 @@ def test_a_report_about_imports_rests_on_import_time():
     slow = prints(1e-5, extra={"import_time": 2.0})
     result = run({"1": prints(1e-5), "2": slow}, claim=Claim(about="import"))
     assert (result.verdict, result.headline) == ("slower", "import time")
+
+
+def test_a_memory_figure_without_a_unit_is_told_as_memory():
+    rows = {name: prints(extra={"output": f"rss: {rss}"}) for name, rss in (("1", 90), ("2", 270))}
+    result = run(rows, claim=Claim(about="memory"))
+    assert (result.headline, result.subjects[1].metrics["rss"].unit) == ("rss", "")
+    comment = render_result(result)
+    assert "3× more memory" in comment.splitlines()[0]
+    assert "slower" not in comment
+
+
+def test_python_has_no_warning_to_give_about_what_a_script_printed(recwarn):
+    output = "{'pattern': '\\d', 'seconds': 0.5}\n{'count': 1if 2 else 3}"
+    result = run({name: prints(extra={"output": output}) for name in "12"}, most_rounds=3)
+    assert result.subjects[0].metrics[result.headline].samples[0] == 0.5
+    assert list(recwarn) == []
 
 
 def test_memory_growth_is_found_and_decides_a_report_about_memory():
