@@ -17,7 +17,7 @@ from runners.environments.uv import Uv
 from runners.sandbox import Sandbox
 from runners.settings import RunnerSettings
 
-_LAYOUT = 2
+_LAYOUT = 3
 """Part of every environment's key. Raise it when what an environment holds changes."""
 _MANIFEST = "reprobot.json"
 

@@ -11,6 +11,9 @@ from pathlib import Path
 
 from runners.environments.pythons import Interpreter
 
+# How a part's scripts begin, whichever runner made it and whichever environment takes it.
+_ANY_PYTHON = b"#!python\n"
+
 
 def site_of(root: Path, minor: str) -> Path:
     return root / "lib" / f"python{minor}" / "site-packages"
@@ -24,6 +27,11 @@ def receiving(root: Path, interpreter: Interpreter) -> Iterator[None]:
     (root / "lib64").symlink_to("lib")
     yield
     unpacked.parent.rename(site_of(root, interpreter.minor).parent)
+    for script, content in _scripts(root):
+        first_lines = re.match(rb"#!/bin/sh\n'''exec' .*\n' '''\n|#!.*\n", content)
+        if first_lines and str(Path(sys.executable).parent).encode() in first_lines[0]:
+            write_anew(script, _ANY_PYTHON + content[first_lines.end() :])
+            script.chmod(0o755)
 
 
 def link_into(root: Path, part: Path) -> None:
@@ -55,8 +63,12 @@ def _link(file: str, place: str) -> None:
 def make_venv(root: Path, interpreter: Interpreter) -> None:
     (root / "bin").mkdir(exist_ok=True)
     python = root / "bin" / "python"
-    for script in (root / "bin").iterdir():
-        _retarget(script, python)
+    # Through the shell, since the path may hold a space or be too long for the kernel.
+    launcher = f"#!/bin/sh\n'''exec' \"{python}\" \"$0\" \"$@\"\n' '''\n".encode()
+    for script, content in _scripts(root):
+        if content.startswith(_ANY_PYTHON):
+            write_anew(script, launcher + content.removeprefix(_ANY_PYTHON))
+            script.chmod(0o755)
     for name in ("python", "python3", f"python{interpreter.minor}"):
         python.with_name(name).unlink(missing_ok=True)
         python.with_name(name).symlink_to(interpreter.path)
@@ -64,17 +76,10 @@ def make_venv(root: Path, interpreter: Interpreter) -> None:
     write_anew(root / "pyvenv.cfg", f"{settings}version = {interpreter.version}\n".encode())
 
 
-def _retarget(script: Path, python: Path) -> None:
-    """Point a console script at the environment's interpreter, and not at the runner's."""
-    if not script.is_file() or script.stat().st_size > 1 << 20:
-        return
-    content = script.read_bytes()
-    first_lines = re.match(rb"#!/bin/sh\n'''exec' .*\n' '''\n|#!.*\n", content)
-    if first_lines and str(Path(sys.executable).parent).encode() in first_lines[0]:
-        # Through the shell, since the path may hold a space or be too long for the kernel.
-        launcher = f"#!/bin/sh\n'''exec' \"{python}\" \"$0\" \"$@\"\n' '''\n"
-        write_anew(script, launcher.encode() + content[first_lines.end() :])
-        script.chmod(0o755)
+def _scripts(root: Path) -> Iterator[tuple[Path, bytes]]:
+    for file in list(root.glob("bin/*")):
+        if file.is_file() and file.stat().st_size <= 1 << 20:
+            yield file, file.read_bytes()
 
 
 def write_anew(path: Path, content: bytes) -> None:

@@ -1,13 +1,17 @@
 """How the package and its dependencies come together in one environment."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
 from runners.environments.cache import remove
 from runners.environments.installer import site_packages
 from runners.environments.prefixes import link_into
-from tests.support.workshops import prepare, python_in, workshop_for
+from tests.support.workshops import prepare, python_in, run_in, workshop_for
+
+# With a choice of Pythons, a failure on the first would be hidden by the next.
+ONLY = {"python": "==3.11.*"}
 
 
 def test_versions_share_their_dependencies_bytecode_under_their_own_paths(index):
@@ -63,3 +67,18 @@ def test_files_are_copied_with_their_times_where_they_cannot_be_linked(tmp_path)
         copy = Path(elsewhere, "inner", "module.py")
         assert not copy.samefile(source)
         assert (copy.read_text(), copy.stat().st_mtime) == ("content", 1e9)
+
+
+def test_a_script_works_though_a_runner_installed_elsewhere_made_its_part(
+    index, tmp_path, monkeypatch
+):
+    entry = {"helper-1.dist-info/entry_points.txt": "[console_scripts]\ntool = helper:main"}
+    index.add("helper", "1", "import sys\ndef main(): print(sys.prefix)", files=entry)
+    index.add("subject", "1.0", requires=["helper"])
+    (tmp_path / "python").symlink_to(Path(sys.executable).resolve())
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setattr(sys, "executable", str(tmp_path / "python"))
+        assert prepare(index, "1.0")[0].failures == {}
+    index.add("subject", "2.0", requires=["helper"])
+    environment = prepare(index, "2.0")[0].environments["2.0"]
+    assert run_in(environment, environment.root / "bin" / "tool") == str(environment.root)
