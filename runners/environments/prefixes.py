@@ -47,7 +47,6 @@ def link_into(root: Path, part: Path) -> None:
                     continue
                 with suppress(FileExistsError):
                     Path(place).mkdir()
-                    Path(place).chmod(entry.stat().st_mode)
                 if stat.S_ISDIR(os.lstat(place).st_mode):
                     waiting.append((entry.path, place))
 

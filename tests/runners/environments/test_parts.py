@@ -5,6 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
+
 from runners.environments.cache import remove
 from runners.environments.installer import site_packages
 from runners.environments.prefixes import link_into
@@ -82,3 +84,15 @@ def test_a_script_works_though_a_runner_installed_elsewhere_made_its_part(
     index.add("subject", "2.0", requires=["helper"])
     environment = prepare(index, "2.0")[0].environments["2.0"]
     assert run_in(environment, environment.root / "bin" / "tool") == str(environment.root)
+
+
+@pytest.mark.parametrize("masks", [(0o077, 0o022), (0o022, 0o077)], ids=["strict", "lax"])
+def test_a_part_can_be_read_though_it_was_made_under_another_umask(index, masks):
+    index.add("helper", "1", "NAME = 'helper'")
+    for version, mask in zip(("1.0", "2.0"), masks, strict=True):
+        index.add("subject", version, "from helper import NAME", requires=["helper"], **ONLY)
+        usual = os.umask(mask)
+        try:
+            assert prepare(index, version)[0].failures == {}
+        finally:
+            os.umask(usual)
