@@ -83,6 +83,8 @@ class Installer:
         key = key_of(_LAYOUT, self.index.url, interpreter, pins, package, links, wheel)
         try:
             root = self.cache.entry("environments", key, build)
+            # The interpreter may have been evicted and fetched again since the parts were made.
+            self.parts.compile_library(interpreter)
         except OSError as error:
             raise Unbuildable(f"The environment cannot be written: {error.strerror}.") from error
         return Environment(

@@ -57,7 +57,7 @@ class Parts:
             with prefixes.receiving(root, interpreter):
                 if wheels:
                     self._uv.unpack(wheels, interpreter.version, root, links)
-            self._compile_library(interpreter)
+            self.compile_library(interpreter)
             site = prefixes.site_of(root, interpreter.minor)
             if not compile_tree(site, root, interpreter, self._sandbox, self._poll):
                 raise Unbuildable("Byte-compiling was cut short by one of the sandbox's limits.")
@@ -66,7 +66,7 @@ class Parts:
         kind = self._cache.downloads("parts").relative_to(self._cache.root)
         return self._cache.entry(str(kind), key, build)
 
-    def _compile_library(self, interpreter: Interpreter) -> None:
+    def compile_library(self, interpreter: Interpreter) -> None:
         """conda-forge ships parts of the standard library with stale bytecode, or none."""
         prefix = interpreter.prefix
         done = prefix / "compiled"

@@ -96,3 +96,15 @@ def test_a_part_can_be_read_though_it_was_made_under_another_umask(index, masks)
             assert prepare(index, version)[0].failures == {}
         finally:
             os.umask(usual)
+
+
+def test_an_interpreter_that_was_evicted_is_compiled_again_for_a_cached_environment(
+    index, tmp_path
+):
+    index.add("subject", "1.0", "import argparse, asyncio, decimal, json, logging")
+    cold = prepare(index, "1.0", cache=tmp_path, sandboxed=False)[0].environments["1.0"]
+    remove(tmp_path / "conda")
+    again = prepare(index, "1.0", cache=tmp_path, sandboxed=False)[0].environments["1.0"]
+    assert again == cold
+    log = run_in(again, again.python, "-B", "-v", "-c", "import subject", sandboxed=False)
+    assert [line for line in log.splitlines() if line.startswith("# code object from /")] == []
