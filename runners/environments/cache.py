@@ -25,6 +25,7 @@ ANSWERS = "answers"
 
 _EVICTABLE = ("environments", "conda", "wheels")
 _MEASURE_EVERY = 3600
+_RETRY_LOCK_EVERY = 0.05
 _ANSWER_LIFETIME = 90 * 24 * 3600
 
 
@@ -37,8 +38,9 @@ def key_of(*parts: object) -> str:
 class Cache:
     """One user's view of the cache. The entries that it hands out stay until `close`."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, poll: Callable[[], None] | None = None) -> None:
         self.root = root.expanduser().resolve()
+        self._poll = poll
         self._holds: dict[Path, int] = {}
         self._guard = threading.Lock()
         self._growth: list[int] = []
@@ -57,7 +59,7 @@ class Cache:
         if found := self.find(kind, key):
             return found
         folder = self.root / kind / key
-        with locked(folder.with_name(f"{key}.build")):
+        with locked(folder.with_name(f"{key}.build"), self._poll):
             if found := self.find(kind, key):
                 return found
             _discard(folder)
@@ -138,11 +140,18 @@ class Cache:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Exclude other threads and processes that lock `path`."""
+def locked(path: Path, poll: Callable[[], None] | None = None) -> Iterator[None]:
+    """Exclude other threads and processes that lock `path`. If `poll` raises, the wait ends."""
     descriptor = _open_lock(path)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        while True:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | (fcntl.LOCK_NB if poll else 0))
+                break
+            except BlockingIOError:
+                time.sleep(_RETRY_LOCK_EVERY)
+            if poll:
+                poll()
         yield
     finally:
         os.close(descriptor)

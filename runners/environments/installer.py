@@ -31,7 +31,7 @@ class Installer:
         self.settings = settings
         self.sandbox = sandbox
         self.poll = poll or (lambda: None)
-        self.cache = Cache(settings.cache)
+        self.cache = Cache(settings.cache, self.poll)
         self.index = Index(settings.index_url, self.cache.root)
         self.uv = Uv(self.index, self.cache, self.poll)
         self.parts = Parts((_LAYOUT, self.index.url), self.uv, self.cache, sandbox, self.poll)

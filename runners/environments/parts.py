@@ -71,7 +71,7 @@ class Parts:
         prefix = interpreter.prefix
         done = prefix / "compiled"
         if prefix.is_relative_to(self._cache.root) and not done.exists():
-            with locked(prefix / "compiling"):
+            with locked(prefix / "compiling", self._poll):
                 library = prefix / "lib" / f"python{interpreter.minor}"
                 if done.exists() or compile_tree(
                     library, prefix, interpreter, self._sandbox, self._poll

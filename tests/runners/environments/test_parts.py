@@ -3,6 +3,9 @@
 import os
 import sys
 import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -10,6 +13,8 @@ import pytest
 from runners.environments.cache import remove
 from runners.environments.installer import site_packages
 from runners.environments.prefixes import link_into
+from runners.environments.uv import Uv
+from runners.watcher import Interrupted
 from tests.support.workshops import prepare, python_in, run_in, workshop_for
 
 # With a choice of Pythons, a failure on the first would be hidden by the next.
@@ -108,3 +113,27 @@ def test_an_interpreter_that_was_evicted_is_compiled_again_for_a_cached_environm
     assert again == cold
     log = run_in(again, again.python, "-B", "-v", "-c", "import subject", sandboxed=False)
     assert [line for line in log.splitlines() if line.startswith("# code object from /")] == []
+
+
+def test_a_run_that_waits_for_another_to_make_a_part_can_be_stopped(index, monkeypatch):
+    index.add("subject", "1.0", **ONLY)
+    unpack, begun, stopped = Uv.unpack, threading.Event(), threading.Event()
+
+    def held_up(*arguments):
+        begun.set()
+        assert stopped.wait(15)
+        unpack(*arguments)
+
+    def poll():
+        if time.monotonic() > deadline:
+            raise Interrupted
+
+    monkeypatch.setattr(Uv, "unpack", held_up)
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(prepare, index, "1.0")
+        assert begun.wait(60)
+        deadline = time.monotonic() + 1
+        with pytest.raises(Interrupted):
+            prepare(index, "1.0", poll=poll)
+        stopped.set()
+        assert other.result()[0].failures == {}
