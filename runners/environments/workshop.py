@@ -152,9 +152,12 @@ class Workshop:
             raise fit
         terms = Terms(fit.terms.python, None, exact={**fit.environment.packages, **packages})
         try:
-            return self._assembler.assemble(fit.candidate, terms).environment
-        finally:
+            environment = self._assembler.assemble(fit.candidate, terms).environment
+        except Exception:  # Not on Ctrl-C, after which closing stops the parts.
             self._installer.parts.finish()
+            raise
+        self._installer.parts.finish()
+        return environment
 
     def _supply_unknown(self, fits: Sequence[Fit]) -> bool:
         """Add the script's imports that turned out not to come with the package."""

@@ -1,6 +1,7 @@
 """How the package and its dependencies come together in one environment."""
 
 import os
+import signal
 import sys
 import tempfile
 import threading
@@ -137,3 +138,29 @@ def test_a_run_that_waits_for_another_to_make_a_part_can_be_stopped(index, monke
             prepare(index, "1.0", poll=poll)
         stopped.set()
         assert other.result()[0].failures == {}
+
+
+def test_ctrl_c_stops_the_parts_of_a_variant(index, monkeypatch):
+    for version in ("1", "2"):
+        index.add("helper", version)
+    index.add("subject", "1.0", requires=["helper"], **ONLY)
+    unpack, ran_to_its_end = Uv.unpack, threading.Event()
+
+    def slow(uv, wheels, *rest):
+        if wheels != ["helper==1"]:
+            return unpack(uv, wheels, *rest)
+        time.sleep(0.2)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        for _ in range(200):
+            time.sleep(0.05)
+            uv._poll()
+        return ran_to_its_end.set()
+
+    monkeypatch.setattr(Uv, "unpack", slow)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), workshop_for(index, "1.0") as workshop:
+            workshop.variant(workshop.select().targets[0], {"helper": "1"})
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert not ran_to_its_end.is_set()
