@@ -272,9 +272,9 @@ def test_a_memory_figure_without_a_unit_is_told_as_memory():
 
 
 def test_python_has_no_warning_to_give_about_what_a_script_printed(recwarn):
-    output = "{'pattern': '\\d', 'seconds': 0.5}\n{'count': 1if 2 else 3}"
+    output = "{'pattern': '\\d', 'time_ms': 500}\n{'count': 1if 2 else 3}"
     result = run({name: prints(extra={"output": output}) for name in "12"}, most_rounds=3)
-    assert result.subjects[0].metrics[result.headline].samples[0] == 0.5
+    assert [m.samples[0] for m in result.subjects[0].metrics.values() if m.printed] == [0.5]
     assert list(recwarn) == []
 
 
