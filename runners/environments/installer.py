@@ -73,9 +73,9 @@ class Installer:
             others = {name: f"{name}=={pin}" for name, pin in pins.items()}
             own = str(wheel) if wheel else others.pop(package or "", None)
             # Versions and commits mostly have the same dependencies, so those are a part apart.
-            sets = [[own] if own else [], list(others.values())]
-            for part in [self.parts.begin(each, interpreter, links) for each in sets]:
-                prefixes.link_into(root, part.result())
+            rest = self.parts.begin(list(others.values()), interpreter, links)
+            prefixes.link_into(root, self.parts.obtain([own] if own else [], interpreter, links))
+            prefixes.link_into(root, rest.result())
             prefixes.make_venv(root, interpreter)
             installed = _installed(prefixes.site_of(root, interpreter.minor))
             prefixes.write_anew(root / _MANIFEST, json.dumps(installed).encode())

@@ -34,12 +34,12 @@ class Parts:
     def begin(
         self, wheels: Sequence[str], interpreter: Interpreter, links: Sequence[str]
     ) -> Future[Path]:
-        """The part with exactly `wheels`, which are pins or paths. It is made in the background."""
-        key = key_of(self._scope, interpreter, sorted(wheels), links)
+        """`obtain`, in the background."""
+        key = self._key(wheels, interpreter, links)
         with self._guard:
             future = self._begun.get(key)
             if future is None or (future.done() and future.exception()):
-                future = self._pool.submit(self._obtain, key, wheels, interpreter, links)
+                future = self._pool.submit(self.obtain, wheels, interpreter, links)
                 self._begun[key] = future
         return future
 
@@ -50,9 +50,12 @@ class Parts:
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
-    def _obtain(
-        self, key: str, wheels: Sequence[str], interpreter: Interpreter, links: Sequence[str]
-    ) -> Path:
+    def obtain(self, wheels: Sequence[str], interpreter: Interpreter, links: Sequence[str]) -> Path:
+        """The part with exactly `wheels`, which are pins or paths.
+
+        It waits for an attempt that is under way, and makes its own if that fails.
+        """
+
         def build(root: Path) -> None:
             with prefixes.receiving(root, interpreter):
                 if wheels:
@@ -64,7 +67,7 @@ class Parts:
 
         self._poll()
         kind = self._cache.downloads("parts").relative_to(self._cache.root)
-        return self._cache.entry(str(kind), key, build)
+        return self._cache.entry(str(kind), self._key(wheels, interpreter, links), build)
 
     def compile_library(self, interpreter: Interpreter) -> None:
         """conda-forge ships parts of the standard library with stale bytecode, or none."""
@@ -77,3 +80,6 @@ class Parts:
                     library, prefix, interpreter, self._sandbox, self._poll
                 ):
                     done.touch()
+
+    def _key(self, wheels: Sequence[str], interpreter: Interpreter, links: Sequence[str]) -> str:
+        return key_of(self._scope, interpreter, sorted(wheels), links)

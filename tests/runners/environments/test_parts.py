@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from runners.environments.cache import remove
-from runners.environments.installer import site_packages
+from runners.environments.environment import Unbuildable
+from runners.environments.installer import Installer, site_packages
 from runners.environments.prefixes import link_into
 from runners.environments.uv import Uv
 from runners.watcher import Interrupted
@@ -164,3 +165,24 @@ def test_ctrl_c_stops_the_parts_of_a_variant(index, monkeypatch):
     finally:
         signal.signal(signal.SIGINT, usual)
     assert not ran_to_its_end.is_set()
+
+
+def test_a_fetch_ahead_that_fails_late_does_not_fail_the_install(index, monkeypatch):
+    index.add("subject", "1.0", **ONLY)
+    unpack, failed, installing = Uv.unpack, threading.Event(), threading.Event()
+    install = Installer.install
+
+    def failing_once(*arguments):
+        if failed.is_set():
+            return unpack(*arguments)
+        failed.set()
+        installing.wait(60)
+        time.sleep(0.3)
+        raise Unbuildable("The connection broke.")
+
+    monkeypatch.setattr(Uv, "unpack", failing_once)
+    monkeypatch.setattr(Installer, "install", lambda *a, **k: installing.set() or install(*a, **k))
+    pins = {"1.0": {"python": "3.11", "packages": {"subject": "1.0"}}}
+    prepared, notes = prepare(index, "1.0", plan={"pins": pins})
+    assert list(prepared.environments) == ["1.0"]
+    assert "resolved afresh" not in notes
