@@ -42,6 +42,15 @@ class Index:
         self.memo = Memo(cache, url)
         self._cache = cache
 
+    @property
+    def endpoint(self) -> str:
+        if self.url:
+            return self.url
+
+        from pypi_simple import PYPI_SIMPLE_ENDPOINT
+
+        return PYPI_SIMPLE_ENDPOINT
+
     def releases(self, distribution: str, *, fresh: bool = False) -> list[Release]:
         """Every release of `distribution`, those that cannot run here included."""
 
@@ -101,9 +110,9 @@ class Index:
         return [file for file in page.packages if _name(file) == distribution]
 
     def _client(self) -> "PyPISimple":
-        from pypi_simple import PYPI_SIMPLE_ENDPOINT, PyPISimple
+        from pypi_simple import PyPISimple
 
-        return PyPISimple(self.url or PYPI_SIMPLE_ENDPOINT, session=_session())
+        return PyPISimple(self.endpoint, session=_session())
 
 
 def _session() -> "requests.Session":

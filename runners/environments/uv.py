@@ -15,12 +15,13 @@ from dataclasses import asdict, dataclass, field
 from datetime import date, timedelta
 from email.parser import BytesHeaderParser
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from packaging.version import Version
 
 from runners.environments.cache import Cache
 from runners.environments.environment import Unbuildable
-from runners.environments.index import Index
+from runners.environments.index import LISTING_LIFETIME, Index
 from runners.environments.memo import DAY, MINUTE, Unreachable
 from runners.environments.requirements import mended
 
@@ -32,7 +33,6 @@ _PASSED_ON = re.compile(
 _HASTY = {"UV_HTTP_RETRIES": "0", "UV_HTTP_TIMEOUT": "3", "UV_HTTP_CONNECT_TIMEOUT": "1"}
 _NETWORK_FAULT = re.compile(r"Failed to fetch|Request failed|error sending request|could not be q")
 _BAD_METADATA = re.compile(r"Metadata for `([\w.-]+)` \(v([\w.!+]+)\) could not be parsed")
-_NO_VERSION = re.compile(r"there is no version of (\w[\w.-]*)")
 _MAX_MENDED = 4
 
 
@@ -136,7 +136,6 @@ class Uv:
         words = ["pip", "compile", "requirements.in", "--output-file", "pins.txt"]
         words += ["--no-header", "--no-annotate", *_links(request.links)]
         files = {
-            "uv.toml": config,
             "requirements.in": "\n".join(request.requirements),
             # uv keeps the versions that it finds in its output file, where it can.
             "pins.txt": "\n".join(f"{name}=={pin}" for name, pin in request.prefer.items()),
@@ -149,11 +148,10 @@ class Uv:
             words += ["--exclude-newer", _end_of(request.until)]
             for name, day in request.exceptions.items():
                 words += ["--exclude-newer-package", f"{name}={_end_of(day) if day else 'false'}"]
-        error = self._run(words, request.python, files, hasty)
-        if unseen := set(_NO_VERSION.findall(error or "")):
-            # uv keeps a page for as long as the index allows, and the release may be newer.
-            words += [f"--refresh-package={name}" for name in sorted(unseen)]
-            error = self._run(words, request.python, files, hasty)
+        error = self._run(words, request.python, files, hasty, config)
+        if error and "No solution found" in error:
+            words.append("--refresh")  # What it lacks may be newer than its copy of a page.
+            error = self._run(words, request.python, files, hasty, config)
         if error:
             if re.search(r"No solution found|URL dependenc", error):
                 return error.removeprefix("No solution found when resolving dependencies: ")
@@ -164,16 +162,19 @@ class Uv:
             return "A dependency is given as a URL, and only index names are installed."
         return {pin[1]: pin[2] for pin in pins if pin}
 
-    def _run(self, words: list[str], python: str, files: dict[str, str], hasty: bool) -> str | None:
+    def _run(
+        self, words: list[str], python: str, files: dict[str, str], hasty: bool, config: str = ""
+    ) -> str | None:
         """Run uv in a folder of `files`, and read them back. Returns its complaint, if any."""
         from uv import find_uv_bin
 
         env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
         env |= {"PATH": os.defpath, "UV_NO_WRAP": "1", **(_HASTY if hasty else {})}
-        if self._index.url:
-            env["UV_DEFAULT_INDEX"] = self._index.url  # Not an argument: it may hold a password.
+        index, credentials = _index_settings(self._index.endpoint, "--refresh" in words)
+        env |= credentials
+        files["uv.toml"] = index + config
         command = [find_uv_bin(), *words[:2], "--quiet", "--color", "never"]
-        command += ["--config-file", "uv.toml"] if files.get("uv.toml") else ["--no-config"]
+        command += ["--config-file", "uv.toml"]
         command += ["--cache-dir", str(self._cache.downloads("uv")), "--no-python-downloads"]
         command += ["--no-build", "--python", sys.executable, "--python-version", python]
         with tempfile.TemporaryDirectory(prefix="reprobot-") as folder:
@@ -209,6 +210,22 @@ class Uv:
                         self._poll()
             finally:
                 process.kill()
+
+
+def _index_settings(url: str, refreshing: bool) -> tuple[str, dict[str, str]]:
+    """uv's configuration for the index, and the variables that keep its password off the disk.
+
+    Many mirrors let no page be cached, so every resolution and install would fetch each anew.
+    The setting that mends this outranks `--refresh`.
+    """
+    parts = urlsplit(url)
+    public = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    config = '[[index]]\nname = "own"\ndefault = true\n'
+    config += f"url = {json.dumps(public, ensure_ascii=False)}\n"
+    if not refreshing:
+        config += f'cache-control = {{ api = "max-age={LISTING_LIFETIME:.0f}" }}\n'
+    given = {"UV_INDEX_OWN_USERNAME": parts.username, "UV_INDEX_OWN_PASSWORD": parts.password}
+    return config, {name: unquote(value) for name, value in given.items() if value is not None}
 
 
 def _question(request: Request) -> object:

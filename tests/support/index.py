@@ -96,13 +96,13 @@ class LocalIndex:
     """`url` is the index and `links_url` a find-links page; `requests` lists the paths asked for.
 
     With `upstream`, a project that it lacks is redirected to the default index. Without `times`,
-    it answers in HTML with no upload times, as many private indexes do. `headers` are added to
-    every answer.
+    it answers in HTML with no upload times, as many private indexes do. Once `login` is set to
+    `USER:PASSWORD`, it refuses requests without it.
     """
 
     def __init__(self, *, upstream=False, times=True):
         self.requests = []
-        self.headers = {}
+        self.login = None
         self._upstream, self._times = upstream, times
         self._projects, self._linked, self._content = {}, [], {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -189,11 +189,13 @@ def _page(files):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
-        status, headers, body = self.server.index.answer(self.path.replace("%2B", "+"))
+        index = self.server.index
+        status, headers, body = index.answer(self.path.replace("%2B", "+"))
+        offered = base64.b64decode(self.headers.get("Authorization", "").removeprefix("Basic "))
+        if index.login and offered.decode() != index.login:
+            status, headers, body = 401, {"WWW-Authenticate": "Basic"}, b""
         self.send_response(status)
-        for name, value in (
-            headers | self.server.index.headers | {"Content-Length": len(body)}
-        ).items():
+        for name, value in {**headers, "Content-Length": len(body)}.items():
             self.send_header(name, value)
         self.end_headers()
         return body

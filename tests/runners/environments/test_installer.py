@@ -107,11 +107,42 @@ def test_runs_at_the_same_time_share_one_environment(pair):
     assert others == [first] * 3
 
 
-def test_a_release_that_came_out_a_moment_ago_installs_though_the_index_may_be_cached(pair):
-    pair.headers["Cache-Control"] = "max-age=600, public"
-    prepare(pair, "1.0")
-    pair.add("subject", "3.0", **ONLY)
-    assert versions_of("subject", prepare(pair, "2.0 3.0")[0]) == ["2.0", "3.0"]
+def test_a_dependencys_page_is_fetched_once_for_all_versions(index):
+    index.add("helper", "1")
+    for version in ("1.0", "2.0", "3.0"):
+        index.add("subject", version, requires=["helper"])
+    assert versions_of("helper", prepare(index, "1.0 2.0 3.0")[0]) == ["1"] * 3
+    assert sum(path.endswith("/simple/helper/") for path in index.requests) == 1
+
+
+def test_a_release_that_came_out_a_moment_ago_installs_with_its_new_dependency(index):
+    index.add("helper", "1")
+    for version in ("1.0", "2.0"):
+        index.add("subject", version, requires=["helper"], **ONLY)
+    prepare(index, "1.0 2.0")
+    index.add("helper", "2")
+    index.add("subject", "3.0", requires=["helper>1"], **ONLY)
+    prepared, _ = prepare(index, "2.0 3.0")
+    assert prepared.failures == {}
+    assert prepared.environments["3.0"].packages == {"helper": "2", "subject": "3.0"}
+
+
+@pytest.mark.parametrize(
+    ("in_url", "login"), [("me%40work:p%3A%2F%22w", 'me@work:p:/"w'), ("token:", "token:")]
+)
+def test_a_private_index_gets_the_login_in_its_url(pair, in_url, login):
+    pair.login = login
+    with pytest.raises(UserError, match="answered 401"):
+        prepare(pair, "1.0 2.0")
+    pair.url = pair.url.replace("//", f"//{in_url}@")
+    assert versions_of("subject", prepare(pair, "1.0 2.0")[0]) == ["1.0", "2.0"]
+
+
+def test_a_private_index_gets_the_login_in_netrc(pair, tmp_path, monkeypatch):
+    pair.login = "me:word"
+    (tmp_path / "netrc").write_text("machine 127.0.0.1 login me password word\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    assert versions_of("subject", prepare(pair, "1.0 2.0")[0]) == ["1.0", "2.0"]
 
 
 def test_a_warm_run_works_with_the_index_gone_and_its_answers_old(index):
