@@ -10,7 +10,6 @@ from reproducers.releases import Selection
 from reproducers.result import Result, Subject
 from reproducers.values import UserError
 from runners.bench import Bench, open_bench
-from runners.bisecting import bisect
 from runners.comparing import compare
 from runners.environments.sources import with_merge_base
 from runners.explaining import explain
@@ -53,6 +52,8 @@ def _measure(bench: Bench, checkpoint: str | None) -> Result:
     if refusal := _refusal(bench.plan, selection):
         return refusal
     if bench.plan.kind == "bisect":
+        from runners.bisecting import bisect  # Late, so that a comparison starts sooner.
+
         result = bisect(bench, selection, checkpoint)
     else:
         result = compare(bench, selection.targets)

@@ -1,5 +1,7 @@
 """The `reprobot` command."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -62,6 +64,9 @@ def _root(
 
 
 def main() -> None:
+    # Starting makes many objects and no garbage, and what is left at the end needs no collecting.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # Closed by the caller, as some schedulers do.
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
