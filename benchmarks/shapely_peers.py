@@ -1,6 +1,6 @@
 """The time to a verdict on the shapely case, beside pyperf and asv with their defaults.
 
-    python -m benchmarks.shapely_peers [--repeats 5]
+    python -m benchmarks.shapely_peers [--repeats 9]
 
 All three get warm environments and the same work: the report's loop, on 2.0.7 and on 2.1.0. The
 peers are installed from the package index into a temporary folder. reprobot's time is that of its
@@ -135,7 +135,7 @@ def asv(pythons: list[Path], folder: Path) -> Timed:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Time the shapely case beside pyperf and asv.")
-    parser.add_argument("--repeats", type=int, default=5, help="runs of reprobot")
+    parser.add_argument("--repeats", type=int, default=9, help="runs of reprobot")
     repeats = parser.parse_args().repeats
     for package in ("bot", "reproducers", "runners"):
         compileall.compile_dir(ROOT / package, quiet=1)

@@ -21,6 +21,7 @@ TIMEOUT_FACTOR = 2.0
 
 _TRIM_ONE_IN = 8
 _ASSUMED_DEGREES = 6
+_PAIRED_SHARE = 2 / 3
 _LARGEST_LOG = 50.0
 _HALVINGS = 52
 
@@ -151,8 +152,33 @@ def log_interval(
         return centre, math.inf
     half = critical_value(alpha, degrees) * error
     if count < ENOUGH_PAIRS:
-        half = max(half, critical_value(alpha, None) * spread / math.sqrt(count))
+        half = max(half, _least_half(alpha, spread, count))
     return centre, half
+
+
+def pair_interval(
+    pairs: Sequence[tuple[float, float]], alpha: float, *, spread: float, scarce: bool
+) -> tuple[float, float]:
+    """As `log_interval`, for pairs of logs.
+
+    A few ratios say little about their own spread, and the two sides' spreads say twice as much.
+    So each gives an interval, with a share of `alpha`, and the narrower holds. The second is
+    kept wide enough to show only a large change: it would take two humps for a small one.
+    """
+    ratios = [after - before for before, after in pairs]
+    count = len(pairs)
+    if not FEWEST_PAIRS < count < _TRIM_ONE_IN:
+        return log_interval(ratios, alpha, spread=spread, scarce=scarce)
+    centre, error, degrees = trimmed_mean(ratios)
+    paired = critical_value(alpha * _PAIRED_SHARE, degrees) * error
+    errors = (trimmed_mean(side)[1] for side in zip(*pairs, strict=True))
+    apart = critical_value(alpha * (1 - _PAIRED_SHARE), 2 * degrees) * math.hypot(*errors)
+    least = _least_half(alpha, spread, count)
+    return centre, min(max(paired, least), max(apart, 2 * least))
+
+
+def _least_half(alpha: float, spread: float, count: int) -> float:
+    return critical_value(alpha, None) * spread / math.sqrt(count)
 
 
 def estimate(
@@ -177,10 +203,10 @@ def estimate(
         return None
 
     def bounds(moved: list[tuple[float, float]]) -> tuple[float, float]:
-        logs = [math.log(b) - math.log(a) for a, b in moved if a > 0 and b > 0]
+        logs = [(math.log(a), math.log(b)) for a, b in moved if a > 0 and b > 0]
         if len(logs) < len(moved):
             return 0.0, math.inf
-        return log_interval(logs, alpha, spread=spread, scarce=scarce)
+        return pair_interval(logs, alpha, spread=spread, scarce=scarce)
 
     centre, half = bounds([(a or under, b or over) for a, b in pairs])
     slowdown = _exp(centre)

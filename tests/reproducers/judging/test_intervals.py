@@ -56,6 +56,32 @@ def test_a_few_pairs_that_agree_by_chance_prove_no_small_change():
     assert estimate(Series([1.0] * 12), Series([1.5] * 12), 0.001).verdict(0.05) == "slower"
 
 
+def test_four_rough_pairs_show_a_large_change_with_the_two_sample_interval():
+    before, after = [0.12, 0.07, 0.12, 0.07], [0.38, 0.62, 0.40, 0.60]
+    found = estimate(Series(before), Series(after), 0.0009)
+    sides = ([math.log(value) for value in side] for side in (after, before))
+    expected = stats.ttest_ind(*sides).confidence_interval(1 - 0.0003)
+    assert found.interval == pytest.approx(tuple(map(math.exp, expected)))
+    assert found.verdict(0.05) == "slower"
+
+
+def test_four_pairs_that_fall_into_two_humps_by_chance_prove_nothing():
+    found = estimate(Series([1.0, 1.2, 1.0, 1.2]), Series([2.4, 2.0, 2.4, 2.0]), 0.0009)
+    assert found.verdict(0.05) == "inconclusive"
+
+
+@pytest.mark.parametrize("count", [4, 6])
+@pytest.mark.parametrize("drift", [0, 3])
+def test_the_narrower_of_two_intervals_still_covers_the_truth(count, drift):
+    def misses(seed):
+        noise, shared = normal(2 * count, seed=seed), normal(count, drift, seed=-seed - 10**6)
+        values = [math.exp(own + shared[at // 2]) for at, own in enumerate(noise)]
+        low, high = estimate(Series(values[::2]), Series(values[1::2]), 0.1).interval
+        return not low <= 1 <= high
+
+    assert 0.04 < sum(map(misses, range(1500))) / 1500 <= 0.1
+
+
 def test_an_outlier_moves_nothing():
     after = [math.exp(value) for value in normal(16, 0.01)]
     after[7] = 50
