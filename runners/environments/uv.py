@@ -150,7 +150,7 @@ class Uv:
                 words += ["--exclude-newer-package", f"{name}={_end_of(day) if day else 'false'}"]
         error = self._run(words, request.python, files, hasty, config)
         if error and "No solution found" in error:
-            words.append("--refresh")  # What it lacks may be newer than its copy of a page.
+            self._forget_pages(error)
             error = self._run(words, request.python, files, hasty, config)
         if error:
             if re.search(r"No solution found|URL dependenc", error):
@@ -162,6 +162,16 @@ class Uv:
             return "A dependency is given as a URL, and only index names are installed."
         return {pin[1]: pin[2] for pin in pins if pin}
 
+    def _forget_pages(self, complaint: str) -> None:
+        """Drop uv's copies of the pages that it complains of: what it lacks may be newer.
+
+        `--refresh` would not do, since the lifetime that we set for pages outranks it.
+        """
+        names = set(re.findall(r"[a-z0-9]+(?:-[a-z0-9]+)*", complaint))
+        for page in self._cache.downloads("uv").glob("simple-v*/**/*.rkyv"):
+            if page.stem in names:
+                page.unlink(missing_ok=True)
+
     def _run(
         self, words: list[str], python: str, files: dict[str, str], hasty: bool, config: str = ""
     ) -> str | None:
@@ -170,7 +180,7 @@ class Uv:
 
         env = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
         env |= {"PATH": os.defpath, "UV_NO_WRAP": "1", **(_HASTY if hasty else {})}
-        index, credentials = _index_settings(self._index.endpoint, "--refresh" in words)
+        index, credentials = _index_settings(self._index.endpoint)
         env |= credentials
         files["uv.toml"] = index + config
         command = [find_uv_bin(), *words[:2], "--quiet", "--color", "never"]
@@ -212,18 +222,16 @@ class Uv:
                 process.kill()
 
 
-def _index_settings(url: str, refreshing: bool) -> tuple[str, dict[str, str]]:
+def _index_settings(url: str) -> tuple[str, dict[str, str]]:
     """uv's configuration for the index, and the variables that keep its password off the disk.
 
     Many mirrors let no page be cached, so every resolution and install would fetch each anew.
-    The setting that mends this outranks `--refresh`.
     """
     parts = urlsplit(url)
     public = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
     config = '[[index]]\nname = "own"\ndefault = true\n'
     config += f"url = {json.dumps(public, ensure_ascii=False)}\n"
-    if not refreshing:
-        config += f'cache-control = {{ api = "max-age={LISTING_LIFETIME:.0f}" }}\n'
+    config += f'cache-control = {{ api = "max-age={LISTING_LIFETIME:.0f}" }}\n'
     given = {"UV_INDEX_OWN_USERNAME": parts.username, "UV_INDEX_OWN_PASSWORD": parts.password}
     return config, {name: unquote(value) for name, value in given.items() if value is not None}
 

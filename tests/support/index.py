@@ -103,6 +103,7 @@ class LocalIndex:
     def __init__(self, *, upstream=False, times=True):
         self.requests = []
         self.login = None
+        self.cache_control = None
         self._upstream, self._times = upstream, times
         self._projects, self._linked, self._content = {}, [], {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -195,6 +196,8 @@ class _Handler(BaseHTTPRequestHandler):
         if index.login and offered.decode() != index.login:
             status, headers, body = 401, {"WWW-Authenticate": "Basic"}, b""
         self.send_response(status)
+        if index.cache_control:
+            self.send_header("Cache-Control", index.cache_control)
         for name, value in {**headers, "Content-Length": len(body)}.items():
             self.send_header(name, value)
         self.end_headers()

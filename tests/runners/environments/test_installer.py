@@ -115,7 +115,9 @@ def test_a_dependencys_page_is_fetched_once_for_all_versions(index):
     assert sum(path.endswith("/simple/helper/") for path in index.requests) == 1
 
 
-def test_a_release_that_came_out_a_moment_ago_installs_with_its_new_dependency(index):
+@pytest.mark.parametrize("policy", [None, "no-store", "max-age=86400"])
+def test_a_release_that_came_out_a_moment_ago_installs_with_its_new_dependency(index, policy):
+    index.cache_control = policy
     index.add("helper", "1")
     for version in ("1.0", "2.0"):
         index.add("subject", version, requires=["helper"], **ONLY)
