@@ -69,11 +69,11 @@ def heavy_tailed() -> Trace:
     return Trace(timings, 0.35)
 
 
-def two_humped(slow_share: float) -> Trace:
-    """Each process lands in one of two narrow humps, 1.5× apart."""
+def two_humped(slow_share: float, gap: float = 1.5) -> Trace:
+    """Each process lands in one of two narrow humps, `gap` times apart."""
     draw = random.Random(2)
     timings = [
-        draw.lognormvariate(0, 0.01) * (1.5 if draw.random() < slow_share else 1)
+        draw.lognormvariate(0, 0.01) * (gap if draw.random() < slow_share else 1)
         for _ in range(SYNTHETIC_LENGTH)
     ]
     return Trace(timings, 0.35)
@@ -202,6 +202,10 @@ def main() -> int:
             ours.setdefault(noise, figures)
             cells = (f"{v:g}" if k.startswith("proc") else f"{v:.1%}" for k, v in figures.items())
             print(f"| {noise} | {name} | {' | '.join(cells)} |", flush=True)
+    print("\nFalse alarms beyond what the rule is made for:")
+    for share, gap in itertools.product((0.5, 0.3), (2, 3)):
+        decisions = replay(reprobot, two_humped(share, gap), (1, 1), runs)
+        print(f"two humps {gap}× apart, {share:.0%} slow: {fmean(d.alarm for d in decisions):.1%}")
     shared = ours["noise-trace.csv"]
     worst = max(figures[k] for figures in ours.values() for k in ("false alarms", "with 5 × 5"))
     targets = {

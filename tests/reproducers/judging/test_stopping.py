@@ -1,5 +1,6 @@
 """The stopping rule, on a short form of the replay benchmark."""
 
+import random
 from statistics import fmean, median
 
 import pytest
@@ -50,3 +51,18 @@ def test_the_default_budget_grows_with_the_round():
     assert default_budget(0.5) >= MAX_ROUNDS * 0.5
     assert default_budget(10) == 300
     assert default_budget(200) > 6 * 200
+
+
+def test_one_very_rough_version_keeps_the_early_looks_within_the_allowance():
+    chance = random.Random(0)
+
+    def alarm():
+        referee, calm, rough = Referee(0.05), [], []
+        comparisons = [Comparison("time", "deciding", Series(calm), Series(rough))]
+        for rounds in range(1, 9):
+            calm.append(chance.lognormvariate(0, 0.02))
+            rough.append(chance.lognormvariate(0, 1))
+            referee.enough(rounds, lambda: comparisons)
+        return referee.verdict("time") in ("slower", "faster")
+
+    assert sum(alarm() for _ in range(3000)) / 3000 < 0.006
