@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from runners.environments.cache import files_under
+from runners.environments.cache import file_size, files_under
 from runners.environments.pythons import Interpreter
 from runners.sandbox import Job, Sandbox
 
@@ -56,7 +56,7 @@ def compile_tree(
     """Compile the sources under `tree`, a part of the cache entry `root`. False if cut short."""
     found = (file for file in files_under(tree, _SKIPPED) if file.name.endswith(".py"))
     # The workers take turns, so in order of size they get equal shares.
-    sources = [Path(file) for file in sorted(found, key=_size, reverse=True)]
+    sources = [Path(file) for file in sorted(found, key=file_size, reverse=True)]
     if not sources:
         return True
     workers = min(os.cpu_count() or 1, 16, 1 + len(sources) // _FILES_PER_WORKER)
@@ -75,13 +75,6 @@ def compile_tree(
         for number, source in enumerate(sources):
             _place(Path(output, str(number)), source.parent / "__pycache__", source.stem, tag)
     return outcome.ok
-
-
-def _size(file: os.DirEntry[str]) -> int:
-    try:
-        return file.stat(follow_symlinks=False).st_size
-    except OSError:
-        return 0
 
 
 def _place(compiled: Path, folder: Path, stem: str, tag: str) -> None:

@@ -176,12 +176,16 @@ def files_under(folder: Path, skipping: Collection[str] = ()) -> Iterator[os.Dir
                     waiting.append(entry.path)
 
 
+def file_size(file: os.DirEntry[str]) -> int:
+    """0 for a file that has gone."""
+    try:
+        return file.stat(follow_symlinks=False).st_size
+    except OSError:
+        return 0
+
+
 def size_of(folder: Path) -> int:
-    total = 0
-    for file in files_under(folder):
-        with suppress(OSError):
-            total += file.stat(follow_symlinks=False).st_size
-    return total
+    return sum(map(file_size, files_under(folder)))
 
 
 def remove(folder: Path) -> None:
