@@ -8,7 +8,8 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from runners.environments import prefixes, pythons
-from runners.environments.cache import Cache, key_of
+from runners.environments.bytecode import compile_tree
+from runners.environments.cache import Cache, key_of, locked
 from runners.environments.environment import Environment, Unbuildable
 from runners.environments.index import Index
 from runners.environments.parts import Parts
@@ -83,8 +84,8 @@ class Installer:
         key = key_of(_LAYOUT, self.index.url, interpreter, pins, package, links, wheel)
         try:
             root = self.cache.entry("environments", key, build)
-            # The interpreter may have been evicted and fetched again since the parts were made.
-            self.parts.compile_library(interpreter)
+            # For a cached one too: its interpreter may have been evicted and fetched again.
+            self._compile_library(interpreter)
         except OSError as error:
             raise Unbuildable(f"The environment cannot be written: {error.strerror}.") from error
         return Environment(
@@ -94,6 +95,18 @@ class Installer:
             packages=json.loads((root / _MANIFEST).read_bytes()),
             mounts=(root, interpreter.prefix),
         )
+
+    def _compile_library(self, interpreter: Interpreter) -> None:
+        """conda-forge ships parts of the standard library with stale bytecode, or none."""
+        prefix = interpreter.prefix
+        done = prefix / "compiled"
+        if prefix.is_relative_to(self.cache.root) and not done.exists():
+            with locked(prefix / "compiling", self.poll):
+                library = prefix / "lib" / f"python{interpreter.minor}"
+                if done.exists() or compile_tree(
+                    library, prefix, interpreter, self.sandbox, self.poll
+                ):
+                    done.touch()
 
 
 def site_packages(environment: Environment) -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from runners.environments import prefixes
 from runners.environments.bytecode import compile_tree
-from runners.environments.cache import Cache, key_of, locked
+from runners.environments.cache import Cache, key_of
 from runners.environments.environment import Unbuildable
 from runners.environments.pythons import Interpreter
 from runners.environments.uv import Uv
@@ -60,7 +60,6 @@ class Parts:
             with prefixes.receiving(root, interpreter):
                 if wheels:
                     self._uv.unpack(wheels, interpreter.version, root, links)
-            self.compile_library(interpreter)
             site = prefixes.site_of(root, interpreter.minor)
             if not compile_tree(site, root, interpreter, self._sandbox, self._poll):
                 raise Unbuildable("Byte-compiling was cut short by one of the sandbox's limits.")
@@ -68,18 +67,6 @@ class Parts:
         self._poll()
         kind = self._cache.downloads("parts").relative_to(self._cache.root)
         return self._cache.entry(str(kind), self._key(wheels, interpreter, links), build)
-
-    def compile_library(self, interpreter: Interpreter) -> None:
-        """conda-forge ships parts of the standard library with stale bytecode, or none."""
-        prefix = interpreter.prefix
-        done = prefix / "compiled"
-        if prefix.is_relative_to(self._cache.root) and not done.exists():
-            with locked(prefix / "compiling", self._poll):
-                library = prefix / "lib" / f"python{interpreter.minor}"
-                if done.exists() or compile_tree(
-                    library, prefix, interpreter, self._sandbox, self._poll
-                ):
-                    done.touch()
 
     def _key(self, wheels: Sequence[str], interpreter: Interpreter, links: Sequence[str]) -> str:
         return key_of(self._scope, interpreter, sorted(wheels), links)
