@@ -264,12 +264,19 @@ class _Selector:
         return []
 
     def _around(self, given: list[Target], reason: str) -> list[Target]:
-        """`given`, between the release before the first of them and the newest."""
+        """`given`, between the release before the first of them and the newest.
+
+        A release that came out after the report cannot be what it is about. The one that was
+        current can, unless the report says that a version of its own is slow.
+        """
         earlier = self._unnamed(self.builds.before(given[0].version))
-        later = self._unnamed(self.builds.newest)
-        if len(given) > 1:
-            later = list(map(_aside, later))
-        return self._compared(given[0], _distinct([*earlier, *given, *later]), reason)
+        newest = self._unnamed(self.builds.newest)
+        day = None if self.plan.versions else self.plan.reproducer.reported
+        is_settled = len(given) > 1 or (day and self.claim.status("bad") == "stated")
+        current = [] if is_settled else self._unnamed(self.builds.current_at(day))
+        later = [each for each in current if not day or _number(each) > _number(given[0])]
+        targets = _distinct([*earlier, *given, *later, *map(_aside, newest)])
+        return self._compared(given[0], targets, reason)
 
     def _compared(self, given: Target, targets: list[Target], reason: str) -> list[Target]:
         if others := [t.version for t in targets if t.judged and not t.named and t is not given]:

@@ -39,6 +39,10 @@ _SYMPY = """
     diff integrate simplify expand factor solve dsolve series limit lambdify cse sympify trigsimp
 """
 _CONVENTIONS = {
+    "matplotlib": {
+        "ax": "import matplotlib.pyplot as plt; ax = plt.gca()",
+        "fig": "import matplotlib.pyplot as plt; fig = plt.gcf()",
+    },
     "pandas": _from(
         "pandas", "DataFrame Series Index MultiIndex Timestamp Timedelta date_range concat"
     ),

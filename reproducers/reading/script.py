@@ -26,6 +26,7 @@ _REPAIRS = (
     repairs.from_python_2,
     repairs.renamed_for_python_3,
     repairs.with_echoed_timings,
+    repairs.without_environment_dumps,
     repairs.declared_as_utf_8,
     on_first_gpu,
 )

@@ -54,6 +54,7 @@ _ECHOED_TIMER = re.compile(
     r"(?:min\()?(?:timeit\.)?(?:timeit|repeat|Timer)\(|\w+\.timeit\("
     rf"|(?:time\.)?(?:{'|'.join(sorted(CLOCKS))})\(\) *- *\w+$"
 )
+_DUMP = re.compile(r"(print\()?[\w.]{1,60}\.show_(?:versions|config|runtime)\(\)(?(1)\))")
 
 _TYPOGRAPHIC = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}
 _DASHES = {"\u2013": "-", "\u2212": "-"}
@@ -127,6 +128,21 @@ def with_echoed_timings(code: str) -> Repaired:
             edits.append((node, f"print(min({text}))" if best else f"print({text})"))
     note = Note("echoed", "Printed the timings that only an interactive session shows.")
     return source.replaced(edits), [note] if edits else []
+
+
+def without_environment_dumps(code: str) -> Repaired:
+    """Such a dump imports all that it lists, which can take longer than the reported work."""
+    source = source_of(code)
+    dumps = [
+        node
+        for node in source.body
+        if isinstance(node, ast.Expr) and _DUMP.fullmatch(source.segment(node))
+    ]
+    notes = [
+        Note("dump_left_out", f"Left out `{source.segment(node)}`, which is no part of the work.")
+        for node in dumps
+    ]
+    return source.replaced((node, "pass") for node in dumps), notes
 
 
 def conventional_imports(source: ParsedSource, module: str) -> dict[str, str]:

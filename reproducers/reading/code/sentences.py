@@ -42,7 +42,7 @@ def code_in_sentences(
         # `np.sum()` only names a function.
         has_input = uses_setup or any(call.args or call.keywords for call in source.calls)
         works = isinstance(getattr(last, "value", None), ast.Call | ast.BinOp | ast.Subscript)
-        meant = _SLOW.search(text) or text.strip("` ") == source.text
+        meant = _SLOW.search(text) or text.strip("` ,.;") == source.text
         slow = related and has_input and works and meant
         # Beside a script, whose own time still counts, the expression runs only once.
         timing = f"{'%time' if setup else '%timeit'} {source.text}"

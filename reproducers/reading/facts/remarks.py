@@ -16,6 +16,9 @@ _STARTS = word_set("since >= introduced starting started starts beginning began 
 _ELLIPSIS = word_set("is does did was do has have it in on with so longer any more . ) ( !")
 """What may stand beside a negation and a version in "but 1.4 does not"."""
 _MULTIPLES = word_set("half twice double times x ×")
+_SINGULAR = word_set("is was takes")
+_LINKS = word_set("to with against")
+_PRESENT = word_set("now latest current newest nowadays")
 _WISHES = word_set("should supposed expect expected expecting hoped promised")
 _RETURNS = ("downgrad", "revert", "roll", "back", "pin", "stay", "stick")
 _ADVANCES = ("upgrad", "updat", "bump", "migrat")
@@ -38,7 +41,7 @@ def remarks_on(
         lead = words[max([start, *(place + 1 for place in places if place < group[0])]) : group[0]]
         # As in "1.3 has half the speed of 1.2".
         multiple = lead[-1:] == ["of"] and not _MULTIPLES.isdisjoint(lead[-5:])
-        if multiple or not CONTRASTS.isdisjoint(lead[-6:]) or _is_as_as(lead):
+        if multiple or _sets_against(lead) or _is_as_as(lead):
             subjects = groups[number - 1] if number else []
             found |= _contrast(words, subjects, group, is_earlier)
             continue
@@ -53,8 +56,17 @@ def remarks_on(
             found |= _step(first, last, tone, forwards=is_earlier(first, last))
         elif remark := _remark(lead, words[group[-1] + 1 :][:2], tone):
             found |= dict.fromkeys(group, remark)
+        elif group[-1] == places[-1] and _gives_way(words[end:]):
+            found |= dict.fromkeys(group, Remark("good", False))
     asks = words[-1] == "?" and words[0] != "why"
     return {place: Remark(role, stated and not asks) for place, (role, stated) in found.items()}
+
+
+def _sets_against(lead: Sequence[str]) -> bool:
+    """Whether a version is what something is measured against. "Comparing 1.2" only names it."""
+    near = lead[-6:]
+    pivots = [i for i, word in enumerate(near) if word in CONTRASTS]
+    return any(not near[i].startswith("compar") or _LINKS.intersection(near[i:]) for i in pivots)
 
 
 def _groups(words: Sequence[str], places: Sequence[int]) -> list[list[int]]:
@@ -67,7 +79,9 @@ def _groups(words: Sequence[str], places: Sequence[int]) -> list[list[int]]:
         joined = links and set(links[:-1] or links) <= LISTING | STEPPING
         joined = joined and links[-1] not in ("in", "on", "with", "not", "but", "(")
         speaks = tone_of(words[place + 1 : place + 4]).sign or "is" in words[place + 1 : place + 2]
-        if joined and not (speaks and tone_of(words[: groups[-1][0]]).sign):
+        # A list takes a plural verb, so in "with 1.2, 1.3 is slow" the comma ends a clause.
+        single = "," in links and not _SINGULAR.isdisjoint(words[place + 1 : place + 2])
+        if joined and not single and not (speaks and tone_of(words[: groups[-1][0]]).sign):
             groups[-1].append(place)
         else:
             groups.append([place])
@@ -105,6 +119,12 @@ def _tone(
         rest = tone_of(words[end + 1 :])
         return rest._replace(clear=rest.clear and words[end] == "," and start == 0)
     return Tone()
+
+
+def _gives_way(rest: Sequence[str]) -> bool:
+    """Whether the next clause turns to the present, as in "on 1.2 it took 1 s, but now"."""
+    is_clause = len(rest) > 4 and not {"too", "also", "still", "same", "well"} & set(rest)
+    return is_clause and not _PRESENT.isdisjoint(rest[:4]) and tone_of(rest).sign >= 0
 
 
 def _is_as_as(lead: Sequence[str]) -> bool:
@@ -182,6 +202,6 @@ def _remark(lead: Sequence[str], after: Sequence[str], tone: Tone) -> Remark | N
         advanced = any(word.startswith(_ADVANCES) for word in lead)
         later = starts or advanced or (tone.cured and "in" in near)
         return Remark("fixed" if later else "good", tone.clear)
-    if starts and (tone.sign or "since" in near):
+    if starts and (tone.sign or near & {"since", "starting"}):
         return Remark("since", tone.clear)
     return Remark("bad", tone.clear) if tone.sign else None

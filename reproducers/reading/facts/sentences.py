@@ -22,6 +22,7 @@ _WORD = re.compile(
     re.X | re.I,
 )
 
+_COMPARATIVES = ("slower ", "faster ", "longer ", "worse ", "better ", "more ", "less ")
 _ILL = ("slow", "regress", "degrad", "deteriorat", "leak", "hang", "crawl", "freez", "affect")
 _ILL_WORDS = word_set(
     "worse worst bad longer sluggish forever ages broken loses poor problematic stuck quadratic "
@@ -29,7 +30,8 @@ _ILL_WORDS = word_set(
 )
 _WELL = word_set(
     "fast faster fastest quick quicker quickly fine good ok okay better instant instantly "
-    "immediately unaffected normal normally works worked working work well great speedup improved"
+    "instantaneous immediately unaffected normal normally works worked working work well great "
+    "speedup improved"
 )
 _CURES = word_set(
     "solves solved fixes fixed resolves resolved gone away disappears "
@@ -107,6 +109,8 @@ def sentences_of(passages: Sequence[Passage]) -> list[Sentence]:
 def _word(match: re.Match[str]) -> str:
     """A name in code, as in `random.normal` or `freeze()`, is marked so that it has no tone."""
     word = match[0].lower().replace("\u2019", "'").replace("vs.", "vs")
+    if word == "then" and match.string.endswith(_COMPARATIVES, 0, match.start()):
+        return "than"
     if not (word in _WELL or word in _CURES or word.startswith(_ILL)):
         return word
     before, after = match.string[max(0, match.start() - 2) : match.start()], match.end()

@@ -77,6 +77,7 @@ WORDINGS = {
         "shapely 1.16+ is affected; I am on 1.17.0.",
         "Ever since the 1.16.0 release the call is 4x slower. Not fixed in 1.16.1.",
         "It was fast before 1.16.0.",
+        "Starting from shapely 1.16, each call takes a second.",
         "1.16.0 introduced a slowdown that 1.16.1 still has.",
     ],
     # Mended in the later version.
@@ -104,6 +105,8 @@ WORDINGS = {
         "It used to take a second in 1.7.1, now it takes minutes.",
         "Very slow. Rolling back to shapely 1.7.1 restores the old speed.",
         "Last known good version: 1.7.1",
+        "I expect it to be as it was in 1.7.1 but now it takes 10 s.",
+        "With shapely 1.7.1 this ended in a second, and the latest release needs a minute.",
         "Very slow. For now we are staying on 1.7.1.",
         "Very slow. Switching to 1.7.1 did the trick.",
         "Slow in 2.0.0 and in 2.1.0. I came from 1.7.1.",
@@ -149,6 +152,9 @@ WORDINGS = {
         "It takes 5 s on 1.8.1, up from 1 s on 1.7.1.",
         "1.8.1 takes 1 min 5 s, and 1.7.1 takes 20 s.",
         "Slow in 1.8.1, fine in 1.7.1, on a 7.3.1 cluster.",
+        "After comparing 1.8.1 with 1.7.1, 1.8.1 is far slower.",
+        "I compared 1.8.1 with 1.7.1, and 1.8.1 is slow.",
+        "shapely 1.8.1 is a lot slower then 1.7.1",
     ],
 }
 
@@ -239,8 +245,9 @@ def test_the_index_and_its_dates_rule_out_numbers():
 @pytest.mark.parametrize(
     ("text", "unnamed"),
     [
-        ("It got slower.", ["1.17.0", "2.0.0", "3.0.0"]),
-        ("Slow since 1.16.0.", ["1.15.4", "3.0.0"]),
+        ("It got slower.", ["1.17.0", "2.0.0"]),
+        ("Slow since 1.16.0.", ["1.15.4"]),
+        ("A regression. Tested on 1.16.0 and main.", ["1.15.4", "2.0.0"]),
         ("Fine in 1.7.1.", ["2.0.0"]),
         ("Fine in 1.7.1, slow in 1.8.1.", []),
     ],
@@ -274,8 +281,8 @@ def test_the_size_of_the_input_is_no_measurement(title, sentence):
         ("# Buffering\n\nWith shapely 1.8.1 this takes 40 s.", ["1.8.1", "3.0.0"]),
         ("# Buffering takes 40 seconds to run\n\nshapely 1.8.1", ["1.8.1", "3.0.0"]),
         ("# Buffering\n\nIn shapely 1.8.1 it took a long time.", ["1.8.1", "3.0.0"]),
-        ("# Buffering\n\nAfter upgrading to 1.8.1 it takes 40 s.", ["1.7.1", "1.8.1", "3.0.0"]),
-        ("# Buffering\n\nIn shapely 1.8.1 it takes a list.", ["1.7.1", "1.8.1", "3.0.0"]),
+        ("# Buffer\n\nAfter upgrading to 2.0.0 it takes 40 s.", ["1.17.0", "2.0.0", "3.0.0"]),
+        ("# Buffer\n\nIn shapely 1.8.1 it takes a list.", ["1.7.1", "1.8.1", "2.0.0", "3.0.0"]),
         ("# Buffering is slow\n\nThis takes 40 s.", ["2.0.0", "3.0.0"]),
         ("# Buffering is slow\n\n### Prior version\n\nshapely 3.0.0", ["3.0.0"]),
         ("# Logistic regression is slow in shapely 1.8.1", ["1.8.1", "3.0.0"]),

@@ -118,3 +118,21 @@ def test_each_console_marks_a_continued_cell_in_its_own_way(dots):
 def test_work_that_mentions_a_version_is_still_work():
     code = "import toy\ntoy.work(toy.__version__)\n"
     assert read_report(parse_report(f"# Slow\n\n```python\n{code}```\n"), "toy").script == code
+
+
+@pytest.mark.parametrize("dump", ["np.show_config()", "print(np.show_runtime())"])
+def test_a_dump_of_the_environment_is_not_timed(dump):
+    found = read(fenced(f"import numpy as np\n{dump}\nnp.ones(9).sum()"))
+    assert found.script == "import numpy as np\npass\nnp.ones(9).sum()\n"
+    assert any(dump in note for note in found.notes)
+
+
+def test_a_line_of_code_may_end_as_part_of_its_sentence():
+    found = read("I call\n\n    factor(2**90 - 1),\n\nand it is slow.", "sympy")
+    assert "_timeit('factor(2**90 - 1)')" in found.script
+
+
+def test_a_plot_that_names_no_axes_gets_the_current_ones():
+    found = read(fenced("points = range(9)\nfor _ in points:\n    ax.plot(points)"), "matplotlib")
+    assert "ax = plt.gca()" in found.script
+    assert found.problem is None
