@@ -13,6 +13,7 @@ import argparse
 import json
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -24,11 +25,13 @@ from reproducers.reading import parse_report, read_report
 from reproducers.releases import Target
 from reproducers.rendering.answer import headline
 from reproducers.reproducer import Report
-from reproducers.result import Result
+from reproducers.result import Result, Subject
 from reproducers.values import UserError
 from runners.execute import execute
 from runners.run_context import open_run_context
+from runners.sandbox.allowance import Allowance
 from runners.settings import RunnerSettings
+from runners.trial import Restart, Trial
 
 FACTOR, SECONDS, LONGEST_BARE = 5, 5.0, 30.0
 
@@ -54,11 +57,23 @@ def bare_seconds(plan: Plan, result: Result) -> float:
     rows = [each for each in result.subjects if each.metrics]
     targets = [Target(version=version) for version in dict.fromkeys(s.version for s in rows)]
     with open_run_context(plan, {}, RunnerSettings(), FirstSample()) as context:
-        for row in rows:
-            with context.at(row.point):
-                environment = context.environments.prepare(targets).environments[row.version]
-                context.sample(environment, row.setting, timeout=LONGEST_BARE)
-        return context.sampled_seconds
+        trial = Trial(context)
+
+        def seconds_of(row: Subject) -> float:
+            """Of the script as the run had it, with its repairs and the modules that it lacked."""
+            while True:
+                with context.at(row.point), suppress(Restart):
+                    among = context.environments.prepare(targets).environments
+                    sample = trial.sample(
+                        among[row.version],
+                        row.setting,
+                        list(among.values()),
+                        first=True,
+                        allowance=Allowance(process=LONGEST_BARE),
+                    )
+                    return sample.wall_time
+
+        return sum(map(seconds_of, rows))
 
 
 def main() -> int:

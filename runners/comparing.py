@@ -14,15 +14,15 @@ from reproducers.reproducer import AxisPoint
 from reproducers.result import Result, Subject
 from reproducers.sample import Sample
 from reproducers.size_axis import needs_printed_sizes, size_points
-from reproducers.verdict.claims import stands_for
+from reproducers.stats.stopping import DEFAULT_SAMPLING
+from reproducers.verdict.claims import asks_cost, stands_for
 from reproducers.verdict.growth import asks_growth
-from reproducers.verdict.one_version import asks_cost
 from reproducers.verdict.remarks import Remark
 from reproducers.verdict.scaling_run import ScalingRun
 from runners.environments import EnvironmentManager, Prepared
 from runners.environments.differences import MIXED_FLAVOURS
 from runners.growth_sampling import follow_growth
-from runners.pacing import DEFAULT_SAMPLING, Pacer, Usual, may_cut
+from runners.pacing import Pacer, Usual, may_cut
 from runners.rows import Rows
 from runners.run_context import RunContext
 from runners.sampling import sample_rounds

@@ -15,11 +15,12 @@ from reproducers.result import SCRIPT_TIME, Result, Subject
 from reproducers.sample import Sample
 from reproducers.script.repeats import Repeats, repeats_of
 from reproducers.size_axis import needs_printed_sizes
+from reproducers.stats.stopping import DEFAULT_SAMPLING
 from reproducers.verdict.claims import is_backwards
 from reproducers.verdict.lookup import baseline_for, deciding_subject
 from reproducers.verdict.remarks import Remark
 from runners.comparing import LongRepeats, compare, prepare
-from runners.pacing import DEFAULT_SAMPLING, may_cut, usual_of
+from runners.pacing import may_cut, usual_of
 from runners.run_context import RunContext
 from runners.sandbox.allowance import Allowance
 from runners.watcher import Stopped

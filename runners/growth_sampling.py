@@ -7,8 +7,8 @@ from reproducers.plan import Plan
 from reproducers.rendering.remarks import worded
 from reproducers.result import Result, Subject
 from reproducers.sample import Sample
+from reproducers.stats.stopping import DEFAULT_SAMPLING
 from reproducers.verdict.growth_run import GrowthRun
-from runners.pacing import DEFAULT_SAMPLING
 from runners.rows import Rows
 from runners.run_context import RunContext
 from runners.sampling import sample_rounds

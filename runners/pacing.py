@@ -11,12 +11,12 @@ from reproducers.plan import Plan
 from reproducers.result import IMPORT_TIME, SCRIPT_TIME, Result, Subject
 from reproducers.sample import Sample
 from reproducers.script.clocks import measures_itself
+from reproducers.stats.stopping import DEFAULT_SAMPLING
 from runners.sampling import OutOfBudget
 from runners.sandbox.allowance import Allowance
 
-DEFAULT_SAMPLING = 90.0
 DEFAULT_RUN = 115.0
-"""Seconds for a default run's samples, and for those together with its cause."""
+"""Seconds for a default run's samples together with its cause."""
 
 _FAR = 10.5
 _FIRST_GRACE = 2.0

@@ -68,6 +68,15 @@ class Measurement:
     """Half of the last printed digit."""
     contradicted: bool = False
     """Whether it is a printed time that cannot be true, given what the harness saw."""
+    looped: bool = False
+    """Whether it is the time of one loop among as many as `%timeit` found needful."""
+
+    @property
+    def stretch(self) -> float:
+        """The seconds that were timed for it, as far as that is known."""
+        if self.definition.unit != "s":
+            return 0.0
+        return math.inf if self.looped else self.value
 
 
 _SECONDS, _BYTES = MetricDefinition("time", "s"), MetricDefinition("memory", "B")

@@ -51,6 +51,8 @@ def measure(
         if not matching(name, [*BUILT_IN, *(figure.label for figure in measured)]):
             measured += [f for f in figures if not f.quantity and matching(name, [f.label])]
     readings = _gather(measured, sample)
+    if reproducer.calibrated:
+        readings = {name: replace(each, looped=True) for name, each in readings.items()}
     if reproducer.own_line and not any(matching(name, readings) for name in asked):
         readings = _of_the_variant(readings, reproducer)
     readings |= _built_in(sample, reproducer, asked)

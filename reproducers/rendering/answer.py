@@ -17,7 +17,12 @@ from reproducers.rendering.changes import (
 from reproducers.rendering.formatting import listed
 from reproducers.rendering.gaps import gap_words
 from reproducers.rendering.growth import growth_sentence, newest_sentence, step_words, unnamed_words
-from reproducers.rendering.one_version import cost_words, newest_words, reported_cost
+from reproducers.rendering.one_version import (
+    cost_words,
+    newest_words,
+    quickest_words,
+    reported_cost,
+)
 from reproducers.rendering.points import apart, in_common, point_name
 from reproducers.rendering.quoting import one_line, prose, ticked
 from reproducers.rendering.remarks import NOTHING_COMPARED, NOTHING_MEASURED, words_for
@@ -91,7 +96,8 @@ def answer_to(result: Result) -> Answer:
         lead = f"{_opening(outcome_of(result))}: {shapes}"
         return Answer(lead, f"{span}{where and ','}{where}.", rest)
     if not is_growth(result) and (only := only_subject(result)):
-        told = filter(None, [reported_cost(result), newest_words(result, only)])
+        more = [reported_cost(result), quickest_words(result, only), newest_words(result, only)]
+        told = filter(None, more)
         unnamed = "" if only.named else "; the report names no version"
         return Answer(f"Measured: {cost_words(result, only)}", f"{where}{unnamed}.", " ".join(told))
     outcome = outcome_of(result)

@@ -1,5 +1,7 @@
 """The words for a report about one version."""
 
+from statistics import median
+
 from reproducers.rendering.changes import VOCABULARY, ceiling_words, predicate
 from reproducers.rendering.formatting import as_reported
 from reproducers.rendering.quoting import one_line, ticked
@@ -8,12 +10,27 @@ from reproducers.result import SCRIPT_TIME, Result, Subject
 from reproducers.verdict.claims import claim_of
 from reproducers.verdict.lookup import change_in, newest_row, subject_at
 
+_FAR_QUICKER = 2
+
 
 def cost_words(result: Result, subject: Subject) -> str:
     metric = result.headline or SCRIPT_TIME
     what = "the script" if metric == SCRIPT_TIME else ticked(metric)
     verb = "takes" if subject.metrics[metric].unit == "s" else "is"
     return f"{what} {verb} {value_of(subject, metric)} in {name_of(subject)}"
+
+
+def quickest_words(result: Result, subject: Subject) -> str:
+    """Of a script that times several things, the one that the largest cost stands against."""
+    times = {
+        name: median(metric.samples)
+        for name, metric in subject.metrics.items()
+        if metric.printed and metric.unit == "s" and metric.samples
+    }
+    quickest = min(times, key=times.__getitem__, default=None)
+    if quickest is None or _FAR_QUICKER * times[quickest] >= times.get(result.headline or "", 0):
+        return ""
+    return f"The quickest that it times, {ticked(quickest)}, takes {value_of(subject, quickest)}."
 
 
 def reported_cost(result: Result) -> str:

@@ -16,6 +16,8 @@ ENOUGH_PAIRS = 12
 FEWEST_PAIRS = 3
 HUGE = 30.0
 """A change from this factor on needs no estimate of the noise, if the rounds agree on it."""
+BEYOND_NOISE = 4.5
+"""The same for timings that last, from `FEWEST_PAIRS` on. Two pairs need twice as much."""
 COLD_FACTOR = 1.25
 TIMEOUT_FACTOR = 2.0
 """How far a time limit must lie beyond the slowest finished sample to count as a slowdown."""
@@ -39,6 +41,8 @@ class Series:
     """Half of the last printed digit."""
     without_waits: bool = False
     """Whether the time that each process waited for a core has been taken out."""
+    lasts: bool = False
+    """Whether each value times so long a stretch that a few lost time slices cannot multiply it."""
 
     @property
     def present(self) -> list[float]:
@@ -118,25 +122,17 @@ def log_interval(
     degrees of freedom, so that one to three pairs can still show a large change.
     """
     centre, half = _t_interval(logs, alpha, estimator.least_spread, scarce=scarce)
-    return centre, _guarded(logs, centre, half, alpha, estimator, scarce=scarce)
-
-
-def _guarded(
-    logs: Sequence[float],
-    centre: float,
-    half: float,
-    alpha: float,
-    estimator: Estimator,
-    *,
-    scarce: bool,
-) -> float:
-    """A t interval's `half`, which humps make too narrow, and a huge rough change too wide."""
     half = allowing_for_humps(logs, centre, half, alpha, estimator.widest_humps)
-    if abs(centre) < math.log(HUGE) or (len(logs) == 1 and not scarce):
-        return half
+    return centre, min(half, _by_agreement(logs, centre, HUGE, scarce=scarce))
+
+
+def _by_agreement(logs: Sequence[float], centre: float, factor: float, *, scarce: bool) -> float:
+    """The half-width for a change of `factor` or more, which a t interval leaves too wide."""
+    if abs(centre) < math.log(factor) or (len(logs) == 1 and not scarce):
+        return math.inf
     least = sorted(log if centre > 0 else -log for log in logs)[len(logs) // _ODD_ONE_IN]
     sure = min(least, abs(centre)) - math.log(_TIME.widest_humps)
-    return min(half, abs(centre) - sure) if sure > 0 else half
+    return abs(centre) - sure if sure > 0 else math.inf
 
 
 def _t_interval(
@@ -175,7 +171,8 @@ def pair_interval(
     apart = critical_value(alpha * (1 - _PAIRED_SHARE), 2 * degrees) * math.hypot(*errors)
     least = _least_half(alpha, estimator.least_spread, count)
     half = min(max(paired, least), max(apart, 2 * least))
-    return centre, _guarded(ratios, centre, half, alpha, estimator, scarce=scarce)
+    half = allowing_for_humps(ratios, centre, half, alpha, estimator.widest_humps)
+    return centre, min(half, _by_agreement(ratios, centre, HUGE, scarce=scarce))
 
 
 def _least_half(alpha: float, spread: float, count: int) -> float:
@@ -209,7 +206,11 @@ def estimate(
         logs = [(math.log(a), math.log(b)) for a, b in moved if a > 0 and b > 0]
         if len(logs) < len(moved):
             return 0.0, math.inf
-        return pair_interval(logs, alpha, estimator=estimator, scarce=scarce)
+        centre, half = pair_interval(logs, alpha, estimator=estimator, scarce=scarce)
+        if len(logs) > 1 and (after if centre > 0 else before).lasts:
+            factor = BEYOND_NOISE * (2 if len(logs) < FEWEST_PAIRS else 1)
+            half = min(half, _by_agreement([b - a for a, b in logs], centre, factor, scarce=scarce))
+        return centre, half
 
     centre, half = bounds([(a or under, b or over) for a, b in pairs])
     slowdown = _exp(centre)

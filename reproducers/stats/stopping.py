@@ -8,7 +8,7 @@ from typing import Literal
 
 from reproducers.estimate import Estimate, MetricKind, Verdict
 from reproducers.metrics.definitions import ESTIMATORS
-from reproducers.stats.intervals import ENOUGH_PAIRS, FEWEST_PAIRS, HUGE, Series, estimate
+from reproducers.stats.intervals import BEYOND_NOISE, ENOUGH_PAIRS, FEWEST_PAIRS, Series, estimate
 
 FALSE_ALARMS = 0.01
 """The chance of any wrong `slower` or `faster` in a whole run."""
@@ -17,6 +17,8 @@ LOOKS = {3: 1, 4: 4, 6: 3} | dict.fromkeys((8, 12, 16, 24, 32, 48, 64, 96, 128),
 alarms. Most reported slowdowns are large, and the early weights find those soon."""
 MAX_ROUNDS = 192
 GRACE_ROUNDS = 4
+DEFAULT_SAMPLING = 90.0
+"""The most seconds that a default comparison spends on samples."""
 RANK: tuple[Verdict, ...] = ("slower", "inconclusive", "faster", "same", "failed")
 
 _SPENT_SHARE = 0.5
@@ -105,6 +107,8 @@ class StoppingRule:
         self.estimates: dict[Hashable, Estimate] = {}
         self.judged_on: dict[Hashable, Comparison] = {}
         """The series from which each estimate came."""
+        self.waiting: list[Comparison] = []
+        """Those that were worth more rounds at the last look."""
         self._settled_at: int | None = None
 
     def verdict(self, key: Hashable) -> Verdict:
@@ -138,6 +142,7 @@ class StoppingRule:
         self._look(current, allowance, scarce=out_of_time)
         found = [(c, self.estimates.get(c.key, Estimate())) for c in current]
         huge = {c.ends for c, each in found if c.priority == "deciding" and _is_huge(each)}
+        self.waiting = [c for c in current if c.ends not in huge and self._is_open(c)]
         if not (last or huge or rounds in LOOKS):
             return False
 
@@ -145,7 +150,7 @@ class StoppingRule:
         in_doubt = any(self._is_in_doubt(*each) for each in found)
         if verdict == "slower" or (verdict != "inconclusive" and not in_doubt):
             self.settle(rounds)
-        waiting = [c for c in current if c.ends not in huge and self.is_open(c)]
+        waiting = self.waiting
         refuted_before = self.ceiling is not None
         self.ceiling = self._ceiling(found, last=last) if verdict == "inconclusive" else None
         if self.ceiling and (refuted_before or all(c.priority == "deciding" for c in waiting)):
@@ -199,7 +204,7 @@ class StoppingRule:
             ceiling = max(ceiling, each.bounds[1], each.inverse().bounds[1])
         return ceiling if 1 < ceiling < math.sqrt(self.claimed) else None
 
-    def is_open(self, comparison: Comparison) -> bool:
+    def _is_open(self, comparison: Comparison) -> bool:
         found = self.estimates.get(comparison.key)
         if found is None or found.verdict != "inconclusive":
             return False
@@ -218,4 +223,4 @@ def _weight(rounds: int, *, last: bool, out_of_time: bool) -> int:
 
 
 def _is_huge(found: Estimate) -> bool:
-    return found.confirmed and found.size >= math.log(HUGE)
+    return found.confirmed and found.size >= math.log(BEYOND_NOISE)

@@ -68,6 +68,14 @@ class Basis:
         return self._time or self._memory_in_place_of_time
 
     @cached_property
+    def costliest(self) -> str | None:
+        """Of the deciding metrics, the one that is worst for the first subject."""
+        defined = self.before.definitions
+        like = [n for n in self.deciding if defined[n].unit == defined[self.deciding[0]].unit]
+        worst = min if like and defined[like[0]].better == "higher" else max
+        return worst(like, key=lambda name: self._medians(name)[0], default=None)
+
+    @cached_property
     def watched(self) -> list[str]:
         """All else of that kind in which a large change would be the reported one."""
         if self.plan.options.metric or not self.deciding:

@@ -2,6 +2,7 @@
 
 from packaging.version import Version
 
+from reproducers.plan import Plan
 from reproducers.reproducer import Claim
 from reproducers.result import Result, Subject
 from reproducers.verdict.lookup import baseline_for, subject_at
@@ -11,6 +12,12 @@ from reproducers.versions import read_version
 
 def claim_of(result: Result) -> Claim:
     return result.claim or (result.plan.reproducer.claim if result.plan else Claim())
+
+
+def asks_cost(plan: Plan) -> bool:
+    """Whether a plan about one version compares nothing within it either."""
+    claim = plan.reproducer.claim
+    return claim.alone and not (claim.metrics or plan.options.compare or plan.reproducer.tries)
 
 
 def stands_for(subject: Subject, version: str | None) -> bool:

@@ -15,19 +15,20 @@ from reproducers.result import (
 )
 from reproducers.sample import Sample
 from reproducers.script.points import reproducer_at
-from reproducers.stats.intervals import FEWEST_PAIRS
-from reproducers.stats.stopping import MAX_ROUNDS, StoppingRule
+from reproducers.stats.stopping import DEFAULT_SAMPLING, MAX_ROUNDS, StoppingRule
 from reproducers.verdict.affected import affected_rows, fast_end
 from reproducers.verdict.assumptions import notes_on
+from reproducers.verdict.claims import asks_cost
 from reproducers.verdict.comparison_set import ComparisonSet, Key, time_given
 from reproducers.verdict.findings import findings_of
 from reproducers.verdict.headline import headline_of
-from reproducers.verdict.one_version import NOTABLE, asks_cost, main_cost
+from reproducers.verdict.one_version import NOTABLE, main_cost
 from reproducers.verdict.outputs import differing_lines
 from reproducers.verdict.remarks import Judgement, Remark
 from reproducers.verdict.subject_samples import SubjectSamples, Taken
 from reproducers.verdict.warnings import BLIND_SPOTS, warnings_on
 
+_AMPLE_ROUNDS = 16
 _LINES_KEPT = 3
 _LONGEST_LINE = 200
 
@@ -50,18 +51,29 @@ class ComparisonRun:
             claim.factor if judged and (claim.factor or 0) > 1 else None,
             either_way=claim.status("order") == "guessed",
         )
-        self._placing: list[int] | None = None
-        """Once the verdict stands: the fast end, and the versions that are still to be placed."""
+        self._judged = False
+        """Whether the stopping rule has had its last look."""
+        self._open_rows: list[int] = []
+        """Once the verdict stands, the subjects of which more is still to be learnt."""
 
     def wanted(self) -> list[int]:
         """The subjects of the next round. One that failed or timed out outright is left out."""
         if self.rounds == 0:
             return [i for i, row in enumerate(self._rows) if row.subject.status == "ok"]
-        if self._placing:
-            return self._placing.copy()
+        if self._open_rows:
+            return self._open_rows.copy()
         working = [i for i, row in enumerate(self._rows) if row.works]
+        judged = [i for i in working if self._rows[i].subject.judged]
+        is_open = self.rounds > 1 and len(judged) > 1 and not self._rule.settled
+        if is_open and self._are_costly(working):
+            return judged
         # A script that prints figures for ever is still worth sampling, if nothing else ends.
         return working or [i for i, row in enumerate(self._rows) if row.printed]
+
+    def _are_costly(self, rows: Sequence[int]) -> bool:
+        """Whether so few of their rounds fit in the budget that the verdict needs them all."""
+        seconds = sum(min(each.wall_time for each in self._rows[i].samples) for i in rows)
+        return _AMPLE_ROUNDS * seconds > (self.plan.options.budget or DEFAULT_SAMPLING)
 
     def add_round(self, samples: Mapping[int, tuple[Sample, float]]) -> None:
         """Take each subject's sample, with the time at which it was taken."""
@@ -83,29 +95,30 @@ class ComparisonRun:
         bounds = (bound for index, bound in asked.timeouts.items() if asked.decides(index))
         if any(bound.confirmed for bound in bounds):
             self._rule.settle(self.rounds)
-        done = bool(self._placing) or self._rule.enough(
+        self._judged = self._judged or self._rule.enough(
             self.rounds, lambda: list(asked.comparisons.values()), out_of_time=out_of_time
         )
-        if self._narrow or not self._rule.settled:
-            return done
+        if self._narrow or not self._rule.settled or (self.rounds == 1 and not self._judged):
+            return self._judged
+        self._open_rows = self._still_open(asked)
+        return not self._open_rows or out_of_time or self.rounds >= MAX_ROUNDS
+
+    def _still_open(self, asked: ComparisonSet) -> list[int]:
+        """The subjects of undecided comparisons, and the versions that are still to be placed."""
         estimates = self._estimates(asked)
         headline = headline_of(asked, estimates)
         placed = affected_rows(asked, estimates, headline)
-        if headline is None or not placed:
-            return done
-        # A version that has been placed needs no verdict of its own.
-        answered = {i for i, side in placed.items() if side is not None and i != headline.after}
-        undecided = (
-            key
-            for key, comparison in asked.comparisons.items()
-            if key.kind != "version" or key.after not in answered
-            if self._rule.is_open(comparison)
-        )
-        if not done and (self.rounds < FEWEST_PAIRS or any(undecided)):
-            return False
-        unplaced = [index for index, side in placed.items() if side is None]
-        self._placing = [fast_end(headline, estimates[headline]), *unplaced]
-        return not unplaced or out_of_time or self.rounds >= MAX_ROUNDS
+        rows = {index for index, side in placed.items() if side is None}
+        if headline and rows:
+            rows.add(fast_end(headline, estimates[headline]))
+        # A version that can be placed needs no verdict of its own.
+        others = placed.keys() - {headline.after} if headline else set()
+        waiting = set() if self._judged else {each.key for each in self._rule.waiting}
+        for key in waiting & asked.comparisons.keys():
+            assert isinstance(key, Key)
+            if key.kind != "version" or key.after not in others:
+                rows |= {key.before, key.after}
+        return sorted(rows)
 
     def judgement(self) -> Judgement:
         asked = self._comparison_set()

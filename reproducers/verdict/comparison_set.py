@@ -15,7 +15,7 @@ from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Subject
 from reproducers.stats.intervals import after_timeout
 from reproducers.stats.stopping import Comparison, Priority
 from reproducers.verdict.basis import Basis, is_trivial
-from reproducers.verdict.claims import is_reversed, stands_for
+from reproducers.verdict.claims import asks_cost, is_reversed, stands_for
 from reproducers.verdict.core_waits import series_of
 from reproducers.verdict.points import called_slow
 from reproducers.verdict.remarks import Remark
@@ -157,6 +157,11 @@ class ComparisonSet:
         return alike or (pairs if len(pairs) == 1 else [])
 
     @cached_property
+    def _is_about_cost(self) -> bool:
+        """Then the largest cost is the answer, and not whichever figure has changed the most."""
+        return asks_cost(self.plan) and not (self.narrow or self._has_points)
+
+    @cached_property
     def _has_points(self) -> bool:
         return any(row.subject.point != self.rows[0].subject.point for row in self.rows)
 
@@ -216,6 +221,7 @@ class ComparisonSet:
             for index in self.main
             if self.decides(index) and (before := self.reference(index)) is not None
             for name in self.basis(before, index).other_kind
+            if not self._is_about_cost
         ]
 
     def _keys(self) -> Iterator[tuple[Key, Priority]]:
@@ -234,7 +240,9 @@ class ComparisonSet:
             basis, decides = self.basis(before, index), self.decides(index)
             for name in basis.shared:
                 priority = "passing"
-                if name in basis.deciding and not dropped:
+                if self._is_about_cost:
+                    priority = "deciding" if name == basis.costliest and not dropped else priority
+                elif name in basis.deciding and not dropped:
                     priority = "deciding" if decides else "side"
                 elif name in basis.watched and decides and not dropped:
                     priority = "watched"

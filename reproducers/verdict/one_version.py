@@ -1,20 +1,11 @@
 """A report about one version: what it costs there, and whether the newest release is better."""
 
-from statistics import median
-
-from reproducers.plan import Plan
 from reproducers.result import PEAK_MEMORY, SCRIPT_TIME, Result, Subject
 from reproducers.verdict.claims import claim_of
 from reproducers.verdict.comparison_set import ComparisonSet
 
 NOTABLE = 0.2
 """The smallest change worth telling between releases that may be years apart."""
-
-
-def asks_cost(plan: Plan) -> bool:
-    """Whether a plan about one version compares nothing within it either."""
-    claim = plan.reproducer.claim
-    return claim.alone and not (claim.metrics or plan.options.compare or plan.reproducer.tries)
 
 
 def main_cost(asked: ComparisonSet) -> str | None:
@@ -26,9 +17,7 @@ def main_cost(asked: ComparisonSet) -> str | None:
         return None
     if row.status == "timeout":
         return SCRIPT_TIME
-    names = asked.basis(0, 0).deciding
-    like = [n for n in names if row.definitions[n].unit == row.definitions[names[0]].unit]
-    return max(like, key=lambda name: median(row.series(name).present), default=None)
+    return asked.basis(0, 0).costliest
 
 
 def only_subject(result: Result) -> Subject | None:

@@ -12,6 +12,8 @@ from reproducers.result import Metric, Status, Subject
 from reproducers.sample import Sample
 from reproducers.stats.intervals import Series
 
+_LASTING_SECONDS = 0.03
+
 
 @dataclass(frozen=True)
 class Taken:
@@ -116,6 +118,7 @@ class SubjectSamples:
             self.definitions[name].better,
             # Python drops trailing zeros, so the finest value shows how many digits there are.
             min(reading.rounding for reading in found.values()),
+            lasts=all(reading.stretch >= _LASTING_SECONDS for reading in found.values()),
         )
 
     def metric(self, name: str) -> Metric:

@@ -80,7 +80,11 @@ def reprobot(
     values: list[list[list[float]]] = [[[] for _ in streams] for _ in factors]
     comparisons = [
         Comparison(
-            (version, metric), "deciding", Series(values[0][metric]), Series(series), ends=version
+            (version, metric),
+            "deciding",
+            Series(values[0][metric], lasts=True),
+            Series(series, lasts=True),
+            ends=version,
         )
         for version in range(1, len(factors))
         for metric, series in enumerate(values[version])

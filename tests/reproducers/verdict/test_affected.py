@@ -1,5 +1,7 @@
 """Every row gets an answer: whether that version has the confirmed change."""
 
+import pytest
+
 from reproducers.rendering import headline, render_result
 from reproducers.reproducer import Claim
 from reproducers.verdict.next_step import next_step
@@ -32,7 +34,21 @@ def test_sampling_goes_on_for_an_unplaced_version_without_the_slow_end():
     result = run({"1": prints(1), "2": prints(2), "3 aside": prints(1, noise=0.6)})
     assert placed(result) == [False, True, False]
     counts = [len(subject.metrics["script time"].samples) for subject in result.subjects]
-    assert counts[0] == counts[2] > counts[1]
+    assert min(counts[0], counts[2]) > counts[1]
+
+
+@pytest.mark.parametrize(("seconds", "waits"), [(0.1, False), (5, True)])
+def test_a_version_aside_leaves_costly_rounds_to_the_verdict(seconds, waits):
+    rows = {name: prints(seconds, noise=0.3) for name in ("1", "2", "3 aside")}
+    result = run(rows, most_rounds=9)
+    counts = [len(subject.metrics["script time"].samples) for subject in result.subjects]
+    assert counts == [9, 9, 2 if waits else 9]
+
+
+def test_the_slow_end_is_not_run_again_to_place_another_version():
+    result = run({"1": prints(0.1), "2": prints(2), "3 aside": prints(0.1)})
+    assert placed(result) == [False, True, False]
+    assert len(result.subjects[1].metrics["script time"].samples) == 2
 
 
 def test_nothing_is_placed_without_a_change_and_a_hang_has_it():

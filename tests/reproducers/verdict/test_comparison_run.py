@@ -98,7 +98,18 @@ def test_a_timeout_is_at_least_so_much_slower_and_is_not_repeated():
     assert (result.verdict, result.headline, stopped.status) == ("slower", "script time", "timeout")
     assert stopped.metrics["script time"].interval == (pytest.approx(300, rel=0.05), None)
     assert len(stopped.metrics["script time"].samples) == 1
-    assert result.processes == 4
+    assert result.processes == 3
+
+
+@pytest.mark.parametrize(
+    ("fast", "factor", "rounds"),
+    [(0.1, 10, 2), (0.1, 5, 3), (0.1, 4, 4), (0.002, 10, 4), (0.002, 5, 4), (0.0005, 40, 2)],
+)
+def test_a_large_change_needs_fewer_rounds_unless_a_lost_time_slice_could_fake_it(
+    fast, factor, rounds
+):
+    result = run({"1": prints(fast, noise=0.05), "2": prints(fast * factor, noise=0.05)})
+    assert (result.verdict, result.processes) == ("slower", 2 * rounds)
 
 
 def test_a_timeout_just_past_the_baseline_shows_nothing():
@@ -154,7 +165,7 @@ def test_a_version_that_crashes_now_and_then_is_partial():
 
 
 def test_the_verdict_fails_when_the_version_in_question_does():
-    result = run({"1": prints(1), "2": fails(), "3 aside": prints(5)})
+    result = run({"1": prints(1, noise=0.001), "2": fails(), "3 aside": prints(5, noise=0.001)})
     assert result.verdict == "failed"
     assert "Only `1` gave figures" in result.problem
     assert "`3` is 5× slower" in texts(result, "version")
@@ -264,7 +275,7 @@ def test_versions_decide_when_the_report_also_compares_them():
 def test_a_narrow_trial_ignores_contrasts_and_side_comparisons():
     claim = Claim(metrics=("raw", "layer"))
     result = run(LAYERS, claim=claim, options={"metric": "cpu_raw"}, narrow=True)
-    assert (result.headline, result.contrasts, result.processes) == ("cpu_raw", (), 6)
+    assert (result.headline, result.contrasts, result.processes) == ("cpu_raw", (), 4)
 
 
 @pytest.mark.parametrize(

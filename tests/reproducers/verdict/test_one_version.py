@@ -26,10 +26,18 @@ def alone(rows):
     ],
 )
 def test_its_time_is_measured_and_never_denied(newest, words):
-    rows = {"1.0": prints(40, fit=40, load=1, noise=1e-4)} | ({"2.0": newest} if newest else {})
+    rows = {"1.0": prints(40, fit=40, load=30, noise=1e-4)} | ({"2.0": newest} if newest else {})
     result = alone(rows)
     assert headline(result).startswith(f"Measured: `fit` takes 40 s in 1.0. {words}")
     assert (outcome_of(result).kind, outcome_of(result).label_key) == ("measured", None)
+
+
+def test_the_largest_cost_leads_though_a_smaller_one_has_changed():
+    old, new = prints(40, fit=40, load=9, noise=1e-4), prints(40, fit=40, load=27, noise=1e-4)
+    assert headline(alone({"1.0": old, "2.0": new})).startswith(
+        "Measured: `fit` takes 40 s in 1.0. The quickest that it times, `load`, takes 9 s. "
+        "The newest release, 2.0, is as fast as that"
+    )
 
 
 def test_a_script_that_ends_on_no_version_gets_a_lower_bound():
