@@ -26,7 +26,7 @@ from runners.sandbox import SandboxUnavailable
 from runners.settings import RunnerSettings
 from runners.spelling import spelling_warnings
 from runners.trial import on_fitting_device
-from runners.unavailable import refusal
+from runners.unavailable import refusal, with_stand_in
 from runners.watcher import Stopped, Watcher
 
 
@@ -95,6 +95,7 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
     if selection.claim:
         reproducer = context.plan.reproducer.model_copy(update={"claim": selection.claim})
         context.plan = context.plan.model_copy(update={"reproducer": reproducer})
+    selection = with_stand_in(context, selection)
     if refused := refusal(context, selection.targets):
         return refused
     if context.plan.kind == "bisect":

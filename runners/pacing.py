@@ -110,6 +110,7 @@ class Pacer:
         self._finished: dict[int, Usual] = {}
         self._ahead: dict[int, Sample] = {}
         self._has_cut = False
+        self._timed_out = False
 
     def take(self, index: int) -> Sample:
         """Raises `OutOfBudget` if the budget ends a subject's second or later sample."""
@@ -138,7 +139,8 @@ class Pacer:
 
     def _unmatched(self, index: int) -> Sample:
         """Nothing has ended yet. If this takes long, another subject may be the fast side."""
-        for patience in self._patience() if self._cuts and self._unsampled else ():
+        may_scout = self._cuts and self._unsampled and not self._timed_out
+        for patience in self._patience() if may_scout else ():
             sample = self._sample(index, patience)
             if not sample.cut:
                 return sample
@@ -149,7 +151,9 @@ class Pacer:
                     return self._second_try(index, sample, first=True)
         sample = self._sample(index, self._longest)
         if sample.status == "timeout":  # The time limit is waited for once.
-            self._longest = min(self._longest, max(self._budget / 2, _FIRST_PATIENCE))
+            self._timed_out = True
+            share = self._budget / 2 / max(len(self._unsampled), 1)
+            self._longest = min(self._longest, max(share, _FIRST_PATIENCE))
         return _for_the_budget(sample) if sample.cut else sample
 
     def _patience(self) -> list[float]:

@@ -1,4 +1,4 @@
-"""Ends a run before anything is timed, if a version that its question needs cannot be had."""
+"""What is done, before anything is timed, about a version that cannot be had."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,7 +7,7 @@ from packaging.version import Version
 from reproducers.axes import axes_of
 from reproducers.plan import Plan
 from reproducers.protocol import Progress
-from reproducers.releases import Target, one_per_release, reported_releases
+from reproducers.releases import Selection, Target, one_per_release, reported_releases
 from reproducers.result import Result, Subject
 from reproducers.verdict.claims import stands_for
 from reproducers.versions import parse_version
@@ -19,6 +19,28 @@ from runners.run_context import RunContext
 _MAX_TRIED = 3
 """How many releases are installed in the search for one that runs."""
 _MAX_NAMED = 3
+
+
+def with_stand_in(context: RunContext, selection: Selection) -> Selection:
+    """Where the one version to measure was only guessed and cannot be had, the nearest that can."""
+    claim, (guessed, *others) = selection.claim, selection.targets
+    is_alone = (claim and claim.alone) or not any(each.judged for each in others)
+    if context.plan.kind != "compare" or guessed.named or guessed.source or not is_alone:
+        return selection
+    judged = [each for each in selection.targets if each.judged]
+    prepared = prepare(context, judged, context.watcher)
+    if guessed.version not in prepared.failures or prepared.outage:
+        return selection
+    if (nearest := _nearest(context.environments, guessed, prepared.failures)) is None:
+        return selection
+    rest = (each for each in others if each.version != nearest.version)
+    why = f"{_cause(guessed, prepared.failures)} So {nearest.version} is measured in its place."
+    return selection.model_copy(
+        update={
+            "targets": (nearest.model_copy(update={"named": False}), *rest),
+            "guesses": (*selection.guesses, why),
+        }
+    )
 
 
 def refusal(context: RunContext, targets: Sequence[Target]) -> Result | None:
@@ -43,7 +65,7 @@ def refusal(context: RunContext, targets: Sequence[Target]) -> Result | None:
     is_down = outage is not None and any(outage in failures[each.version] for each in lost)
     if not (lost[0].source or lost[0].unavailable or is_down):
         context.watcher.report(Progress(stage="preparing", message=sentences[0]))
-        sentences += _nearest(manager, lost[0], failures)
+        sentences += _naming_the_nearest(manager, lost[0], failures)
     subjects = tuple(
         Subject(
             version=target.version,
@@ -94,18 +116,33 @@ def _cause(target: Target, failures: Mapping[str, str]) -> str:
     return f"`{target.version}` cannot be installed. {failures[target.version].rstrip('.')}."
 
 
-def _nearest(manager: EnvironmentManager, lost: Target, failures: Mapping[str, str]) -> list[str]:
-    """Names the release closest to `lost` that was seen to import. None is built to find out."""
-    version = Version(lost.version)
+def _naming_the_nearest(
+    manager: EnvironmentManager, lost: Target, failures: Mapping[str, str]
+) -> list[str]:
+    if (nearest := _nearest(manager, lost, failures)) is None:
+        return []
+    before = (each for each in _with_wheels(manager, failures) if _precedes(each, lost))
+    return [
+        f"The {'nearest' if any(before) else 'oldest'} release that runs here from a wheel is "
+        f"`{nearest.version}`. Give the versions yourself to measure others."
+    ]
+
+
+def _nearest(
+    manager: EnvironmentManager, lost: Target, failures: Mapping[str, str]
+) -> Target | None:
+    """The release closest to `lost` that was seen to import. None is built to find out."""
+    wheels = _with_wheels(manager, failures)
+    earlier = sum(_precedes(each, lost) for each in wheels)
+    by_distance = sorted(range(len(wheels)), key=lambda place: abs(place - earlier + 0.25))
+    tried = (wheels[place] for place in by_distance[:_MAX_TRIED])
+    return next((each for each in tried if manager.prepare([each]).environments), None)
+
+
+def _with_wheels(manager: EnvironmentManager, failures: Mapping[str, str]) -> list[Target]:
     finals = one_per_release(manager.releases())
-    wheels = [each for each in finals if each.pythons and each.version not in failures]
-    earlier = [each for each in wheels if Version(each.version) < version]
-    by_distance = sorted(range(len(wheels)), key=lambda place: abs(place - len(earlier) + 0.25))
-    for place in by_distance[:_MAX_TRIED]:
-        if manager.prepare([manager.target(wheels[place])]).environments:
-            which = "nearest" if earlier else "oldest"
-            return [
-                f"The {which} release that runs here from a wheel is `{wheels[place].version}`. "
-                "Give the versions yourself to measure others."
-            ]
-    return []
+    return [manager.target(r) for r in finals if r.pythons and r.version not in failures]
+
+
+def _precedes(one: Target, other: Target) -> bool:
+    return Version(one.version) < Version(other.version)

@@ -1,6 +1,7 @@
 """Samples that are cut short: real wheels that sleep, in the real sandbox."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -60,6 +61,17 @@ def test_a_hang_is_cut_twice_around_the_fast_side(monkeypatch, fast):
 def test_a_stall_is_not_a_slowdown(monkeypatch, control, second):
     machine = Machine(monkeypatch, [0.1, control], [HANG, second])
     assert machine.first_round()[1].status == "ok"
+
+
+def test_where_nothing_ends_the_time_limit_is_waited_for_once(monkeypatch):
+    machine = Machine(monkeypatch, *[[HANG]] * 5)
+
+    def limited(index, allowance):
+        return machine(index, replace(allowance, process=600))
+
+    pacer = Pacer(limited, cuts=True, subjects=range(5), budget=90)
+    assert {pacer.take(index).status for index in range(5)} == {"timeout"}
+    assert machine.now <= 600 + 1.5 * 90 + 1
 
 
 def test_a_first_subject_that_proves_slow_gives_way(monkeypatch):
