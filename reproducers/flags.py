@@ -81,9 +81,10 @@ def _dependency(word: str) -> dict[str, tuple[str, ...]]:
     name, _, rest = word.replace("==", "=").partition("=")
     versions = tuple(each.removeprefix(f"{name}=") for each in _listed(rest))
     named = _NAME.fullmatch(name) and name[-1].isalnum() and not _ARCHIVE.search(name)
-    if not (named and versions and all(read_version(each).release for each in versions)):
+    specs = list(map(read_version, versions))
+    if not (named and specs and all(each.release or each.series for each in specs)):
         raise ValueError("a package and its releases, such as `numpy==1.23.5,1.24.0`")
-    return {canonicalize_name(name): tuple(str(read_version(each).release) for each in versions)}
+    return {canonicalize_name(name): tuple(str(s.release or f"{s.series}.*") for s in specs)}
 
 
 def _parameter(word: str) -> dict[str, tuple[str, ...]]:

@@ -64,7 +64,7 @@ def compared_code(
         if claim.metrics and not magics:
             break
         worded = [by_labels(sides), by_sentences(sides, comparisons)]
-        ranking = most_certain([by_figures(sides, said), *worded])
+        ranking = most_certain([by_figures(sides, said, claim.factor), *worded])
         sizes = len(sides) > 2 and len({_NUMBERS.sub("", side.code) for side in sides}) == 1
         stated = ranking is not None and ranking.is_stated
         if history or sizes or found.are_stages:

@@ -125,6 +125,24 @@ def test_two_releases_of_a_dependency_hold_the_package_still():
     assert plan("--with numpy==1.24.0", reproducer=found).reproducer.dependencies == {}
 
 
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("# toy is slower with numpy 2 than with numpy 1", ("1.*", "2.*")),
+        ("# toy is slower on numpy 1.x than on 2.x", ("2.*", "1.*")),
+        ("# toy slower in v2 vs v1\n\nThere is a gap between numpy v1 and v2.", ("1.*", "2.*")),
+        ("# toy v2 is slower than v1\n\nThat is with numpy v2.", None),
+        ("# toy is slow\n\nIt is fast with numpy 2 times, and slow with numpy 3 times.", None),
+    ],
+)
+def test_major_versions_of_a_dependency_are_compared(text, rows):
+    assert read(text).dependencies.get("numpy") == rows
+
+
+def test_a_series_of_a_dependency_can_be_typed():
+    assert plan("--vary numpy==1.x,2.*").reproducer.dependencies == {"numpy": ("1.*", "2.*")}
+
+
 def test_a_dependency_that_only_the_report_names_must_be_allowed():
     found = read_script(SCRIPT, "toy").model_copy(update={"dependencies": {"odd": ("1", "2")}})
     with pytest.raises(UserError, match="--vary odd==1,2"):

@@ -24,7 +24,8 @@ from reproducers.script.syntax import ParsedSource
 About = Literal["time", "memory", "import"]
 
 _FACTOR = re.compile(
-    r"""(?ix)(?<![\w.,])(?:(?P<number>\d{1,6}(?:\.\d+)?|two|three|four|five|six|ten|twenty|hundred)
+    r"""(?ix)(?<![\w.,])(?:(?P<number>\d{1,3}(?:,\d{3}){1,2}|\d{1,6}(?:\.\d+)?
+    |two|three|four|five|six|ten|twenty|hundred)
     (?:\ ?(?:-|to)\ ?\d{1,6})?\ ?(?:(?P<percent>%)|[x×](?!\w)|-?fold|times)|twice)[*`]*
     \ (?:\w+\ ){0,2}?(?:slow|long|worse|more|regress|fast|quick|as\ |what|perf|the\ time)
     | factor\ (?:of\ )?~?(?P<factor>\d{1,6}(?:\.\d+)?)(?!,?\d)"""
@@ -167,7 +168,7 @@ def _factor(prose: Sequence[Sentence]) -> tuple[float, Evidence] | None:
         found = _FACTOR.search(sentence.passage.text, matches[0].start(), matches[-1].end())
         if found is None:
             continue
-        written = (found["number"] or found["factor"] or "two").lower()
+        written = (found["number"] or found["factor"] or "two").lower().replace(",", "")
         number = float(written) if written[0].isdigit() else _NUMBERS.get(written, 100)
         factor = 1 + number / 100 if found["percent"] else float(number)
         # "5x slower than NumPy" may not be about two versions at all.

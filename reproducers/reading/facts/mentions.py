@@ -1,5 +1,6 @@
 """The numbers that may be versions of the package. The index has the last word on them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -43,6 +44,8 @@ _UNITS = word_set("x × % ± e k m g b h hrs days years times fold million ghz c
 _SETTINGS = word_set("on in with for using under")
 _WISHES = word_set("should would will hope hopefully please could")
 _TRYING = word_set("try tried test tested check checked")
+_FIELD = re.compile(r"""\s+["']version["']:""")
+"""Within a printed record, such as one of the compilers that `show_config()` lists."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,8 @@ def _number(sentence: Sentence, index: int, package: Package) -> str | None:
     calendar = len(major) == 4 and major.startswith("20")
     if calendar and rest and len(rest[0]) == 2 and rest[0].isdigit() and minor.startswith("0"):
         return None  # A date.
+    if len(rest) == 2 and _is_local_address(text):
+        return None
     if not calendar and (len(major) > 2 or (minor.isdigit() and minor != str(int(minor))[:3])):
         return None
     if not rest and minor.isdigit():
@@ -111,6 +116,10 @@ def _number(sentence: Sentence, index: int, package: Package) -> str | None:
         if unit or (sentence.touches(index + 1) and after.isascii() and after.isalpha()):
             return None
     return text if read_version(text).kind in ("release", "series") else None
+
+
+def _is_local_address(text: str) -> bool:
+    return text == "0.0.0.0" or text.startswith("10.0.")
 
 
 def _standing(
@@ -211,6 +220,8 @@ def _owner_above(sentence: Sentence, above: Sentence | None, package: Package) -
             return package.owner(above.word(above.words.index("__version__") - 1)) or "other"
         if sentence.passage.kind == "dump" or "version" in sentence.words:
             labels.insert(0, [word for word in above.words if word.isalpha()][:3])
+        if _FIELD.match(sentence.passage.text):
+            return "ours" if "ours" in map(package.owner, above.words) else "other"
     for label in labels if sentence.passage.kind == "dump" else labels[:-1]:
         if owners := set(filter(None, map(package.owner, label))):
             return "ours" if "ours" in owners else "other"

@@ -94,7 +94,7 @@ def _spread(row: Mapping[str, Quoted]) -> float:
 def _amounts(sentence: Sentence) -> Iterator[int]:
     """The places of numbers that have a unit, or decimals enough to have been measured."""
     for index, word in enumerate(sentence.words):
-        whole, _, decimals = word.partition(".")
+        whole, _, decimals = word.partition("e-")[0].partition("e+")[0].partition(".")
         if not (word.isascii() and (whole + decimals).isdigit() and len(word) < 30):
             continue
         before, after = sentence.word(index - 1), sentence.word(index + 1)

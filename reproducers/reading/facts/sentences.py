@@ -12,7 +12,8 @@ MAX_WORDS = 60_000
 _LONGEST_SENTENCE = 150
 
 _WORD = re.compile(
-    r"""(?P<dotted>(?:(?<![\d.])|(?<=\.\.))\d{1,4}+\.(?:[x*](?!\w)|\d{1,4}+(?:\.\d{1,4}+)?+
+    r"""(?<![\d.])\d{1,9}+(?:\.\d{1,20}+)?+e[-+]\d{1,2}+\b
+    | (?P<dotted>(?:(?<![\d.])|(?<=\.\.))\d{1,4}+\.(?:[x*](?!\w)|\d{1,4}+(?:\.\d{1,4}+){0,2}+
       (?:\.[x*](?!\w)|(?:[.-]?(?:a|b|rc|alpha|beta)\.?\d{1,12}+)?
       (?:\.?post\d{1,9}+)?(?:[.-]?dev\d{0,14}+)?)))
       (?:\+[\w.]*\w|-\d++-g[\da-f]++|-py\d[\w.-]++)?(?!\d|\.\d)
@@ -37,7 +38,8 @@ _CURES = word_set(
     "solves solved fixes fixed resolves resolved gone away disappears "
     "disappeared avoids restores restored helps helped cures workaround trick"
 )
-_DENIED = dict.fromkeys(("help", "fix", "solve", "resolve"), -1) | dict.fromkeys(
+_ENDING = word_set("complete completes finish finishes terminate terminates ends returns")
+_DENIED = dict.fromkeys(("help", "fix", "solve", "resolve", *_ENDING), -1) | dict.fromkeys(
     ("reproduce", "replicate", "see", "observe"), 1
 )
 """Words that say something only after a negation."""

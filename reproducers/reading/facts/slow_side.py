@@ -102,8 +102,13 @@ def by_labels(sides: Sequence[Described]) -> Ranking | None:
     return Ranking(slow, fast, Evidence(status="stated" if both else "guessed", text=text))
 
 
-def by_figures(sides: Sequence[Described], said: Mapping[int, str]) -> Ranking | None:
-    """From the timings that the report quotes. `said` are its lines, without their code."""
+def by_figures(
+    sides: Sequence[Described], said: Mapping[int, str], factor: float | None
+) -> Ranking | None:
+    """From the timings that the report quotes. `said` are its lines, without their code.
+
+    The slowest side stands against the one that gives the reported `factor`, else the quickest.
+    """
 
     def between(start: int, end: int) -> list[tuple[float, str]]:
         return list(_timings(said.get(number, "") for number in range(start, end)))
@@ -127,9 +132,12 @@ def by_figures(sides: Sequence[Described], said: Mapping[int, str]) -> Ranking |
         if len(figures) != len(sides):
             return None
     seconds = [value for value, _ in figures]
-    slow, fast = seconds.index(max(seconds)), seconds.index(min(seconds))
-    if seconds[slow] < _APART * seconds[fast]:
+    slow = seconds.index(max(seconds))
+    rivals = [each for each in seconds if _APART * each <= seconds[slow]]
+    if not rivals:
         return None
+    meant = seconds[slow] / factor if factor else min(rivals)
+    fast = seconds.index(min(rivals, key=lambda each: max(each / meant, meant / each)))
     text = " / ".join(dict.fromkeys(figures[index][1].strip()[:90] for index in (slow, fast)))
     evidence = Evidence(status="stated" if sure else "guessed", text=text)
     return Ranking(slow, fast, evidence, round(seconds[slow] / seconds[fast], 2))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
+from reproducers.candidates import number_of
 from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
 from reproducers.reading.facts.mentions import LABELS
 from reproducers.reading.facts.remarks import remarks_on
@@ -26,7 +27,8 @@ class Surroundings(NamedTuple):
 
     def has(self, candidate: Candidate) -> bool:
         """Whether a number that may be the package's version is one of these two."""
-        return any(f"{candidate.text}.".startswith(f"{each}.") for each in (self.good, self.bad))
+        both = (each.removesuffix(".*") for each in (self.good, self.bad))
+        return any(f"{candidate.text}.".startswith(f"{each}.") for each in both)
 
 
 class _Said(NamedTuple):
@@ -42,8 +44,11 @@ def surroundings_in(
     """The first of which one version is called fast, and another slow."""
     known = WELL_KNOWN | set(map(distribution_for, imports))
     said: dict[AxisName, list[_Said]] = {}
-    for sentence in [each for each in sentences if each.passage.kind in ("title", "prose")][:200]:
-        for axis, own in _versions(sentence, package, known).items():
+    prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
+    owners = _owners_of_majors(prose, package, known)
+    for sentence in prose:
+        found = _versions(sentence, package, known) or _majors(sentence, package, known, owners)
+        for axis, own in found.items():
             said.setdefault(axis, []).extend(_remarks(sentence, own))
     for axis, remarks in said.items():
         remarks.sort(key=lambda each: not each.stated)
@@ -85,8 +90,7 @@ def _versions(
         number = read_version(match["dotted"] or "").release
         if number is None:
             continue
-        name = next((w for w in sentence.words[:index][::-1] if w not in _BETWEEN), "")
-        if name in _PYTHONS or (name.isascii() and name[:1].isalpha() and package.owner(name)):
+        if name := _name_before(sentence, index, package):
             named.insert(0, (number, _axis(name, package, known)))
         gaps = [(abs(n.major - number.major), abs(n.minor - number.minor)) for n, _ in named]
         if not gaps or min(gaps)[0] > 1:
@@ -96,6 +100,44 @@ def _versions(
             found.setdefault(axis, {})[index] = f"3.{number.minor}"
         elif axis and axis[0] == "dependency":
             found.setdefault(axis, {})[index] = str(number)
+    return found
+
+
+def _name_before(sentence: Sentence, index: int, package: Package) -> str | None:
+    name = next((w for w in sentence.words[:index][::-1] if w not in _BETWEEN), "")
+    is_software = name.isascii() and name[:1].isalpha() and package.owner(name)
+    return name if is_software or name in _PYTHONS else None
+
+
+def _lone_numbers(sentence: Sentence, package: Package) -> Iterator[tuple[int, str, str | None]]:
+    """Each `v2`, `2.x` or "NumPy 2": its place, its major version, and the name before it."""
+    for index, word in enumerate(sentence.words):
+        major = word.removeprefix("v").removesuffix(".x")
+        if major.isascii() and major.isdigit() and len(major) < 3:
+            name = _name_before(sentence, index, package)
+            counts = sentence.word(index + 1) in ("x", "×", "times") or sentence.unit_after(index)
+            if major != word or (name and not counts):
+                yield index, major, name
+
+
+def _owners_of_majors(
+    prose: Sequence[Sentence], package: Package, known: frozenset[str]
+) -> set[AxisName | None]:
+    """The software that the report names with a major version. None stands for the package."""
+    names = {name for each in prose for _, _, name in _lone_numbers(each, package) if name}
+    return {_axis(name, package, known) for name in names - set(_PYTHONS)}
+
+
+def _majors(
+    sentence: Sentence, package: Package, known: frozenset[str], owners: set[AxisName | None]
+) -> dict[AxisName, dict[int, str]]:
+    """As `_versions`. One with no name before it counts where `owners` is a single one."""
+    found: dict[AxisName, dict[int, str]] = {}
+    only = next(iter(owners)) if len(owners) == 1 else None
+    for index, major, name in _lone_numbers(sentence, package):
+        axis = _axis(name, package, known) if name else only
+        if axis and axis[0] == "dependency":
+            found.setdefault(axis, {})[index] = f"{major}.*"
     return found
 
 
@@ -109,7 +151,7 @@ def _axis(name: str, package: Package, known: frozenset[str]) -> AxisName | None
 
 def _remarks(sentence: Sentence, own: dict[int, str]) -> Iterator[_Said]:
     def is_earlier(one: int, other: int) -> bool:
-        return Version(own[one]) < Version(own[other])
+        return number_of(own[one]) < number_of(own[other])
 
     for index, (role, stated) in remarks_on(sentence, list(own)[:12], is_earlier).items():
         yield _Said(own[index], role in ("good", "fixed"), stated, sentence.quote(index))

@@ -283,6 +283,8 @@ def test_the_size_of_the_input_is_no_measurement(title, sentence):
         ("# Buffering\n\nIn shapely 1.8.1 it took a long time.", ["1.8.1", "3.0.0"]),
         ("# Buffer\n\nAfter upgrading to 2.0.0 it takes 40 s.", ["1.17.0", "2.0.0", "3.0.0"]),
         ("# Buffer\n\nIn shapely 1.8.1 it takes a list.", ["1.7.1", "1.8.1", "2.0.0", "3.0.0"]),
+        ("# Buffering does not complete\n\nshapely 1.8.1", ["1.8.1", "3.0.0"]),
+        ("# Buffering never finishes in shapely 1.8.1", ["1.8.1", "3.0.0"]),
         ("# Buffering is slow\n\nThis takes 40 s.", ["2.0.0", "3.0.0"]),
         ("# Buffering is slow\n\n### Prior version\n\nshapely 3.0.0", ["3.0.0"]),
         ("# Logistic regression is slow in shapely 1.8.1", ["1.8.1", "3.0.0"]),
@@ -307,3 +309,16 @@ def test_a_sentence_that_was_wrapped_at_the_margin_is_read_whole():
 @pytest.mark.parametrize("beside", ["Python 3.11", "numpy 1.24"])
 def test_the_version_of_something_else_is_no_timing(beside):
     assert chosen(f"# Buffering is slow\n\nshapely 1.8.1, {beside}").claim.figures == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.8.1 is 12,000 times slower than 1.7.1.",
+        "On 1.7.1 a call takes 5.0e-06 s. On 1.8.1 it takes 0.06 s.",
+        "On 1.7.1 a call takes 1e-3 s. On 1.8.1 it takes 1.2e+01 s.",
+    ],
+)
+def test_numbers_are_read_with_their_separators_and_exponents(text):
+    claim = chosen(text).claim
+    assert (claim.good, claim.bad, claim.factor) == ("1.7.1", "1.8.1", 12_000)

@@ -220,3 +220,11 @@ def test_options_and_files_reach_every_variant():
 def test_options_about_the_whole_script_run_it_whole(option):
     found = read(SETUP + fenced(TIMEITS), title="sum is slower than max")
     assert not planned(found, **option).reproducer.variants
+
+
+@pytest.mark.parametrize(("said", "fast"), [("", "a.min()"), ("It is 3x slower.\n", "a.max()")])
+def test_of_several_quicker_snippets_the_reported_factor_picks_the_rival(said, fast):
+    quoted = "9 ms ± 1 ms per loop\n3 ms ± 1 µs per loop\n1 ms ± 1 µs per loop"
+    body = said + SETUP + fenced(f"{TIMEITS}\n%timeit a.min()") + fenced(quoted, "")
+    claim = read(f"# Slow\n\n{body}").claim
+    assert (claim.slow.variant, claim.fast.variant) == ("np.sum(a)", fast)

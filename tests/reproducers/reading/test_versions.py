@@ -36,6 +36,13 @@ from tests.support.reading import TIMED, fenced, read
             "### Environment\n```\nName: scipy\nVersion: 1.5.0\nName: numpy\nVersion: 1.19.2\n```",
             "1.19.2",
         ),
+        ("numpy 1.9.5.1 is fast, and 1.9.6.12 is slow", "1.9.5.1 1.9.6.12"),
+        ("It takes 1.5e-05 s in 1.20", "1.20"),
+        (
+            '### NumPy version\n```\n1.26.0\n{\n  "c": {\n    "name": "clang",\n'
+            '    "linker": "ld64",\n    "version": "1.25.0",\n```',
+            "1.26.0",
+        ),
         ("Slow in 1.20.\n### Environment\nnumpy: 1.19 / 1.20", "1.20 1.19"),
         ("```\nOut[2]: u'1.19.2'\n```\nOn main (1.20.0.dev-123-gabc1234)", "1.19.2 1.20.0.dev"),
         ("It gives 1.2 ms on 1.19 and 0.2 ms on 1.18", "1.19 1.18"),
