@@ -24,6 +24,8 @@ class Statement(Value):
     own_cpu: float = 0.0
     core_wait: float = 0.0
     """The main thread's time on a core, and waiting for one. Zero where the system does not say."""
+    pause: float = 0.0
+    """The longest collection of garbage in `wall` that no code asked for."""
     memory: int | None = None
     """Resident in the script's main process at its end."""
     finished: bool = True

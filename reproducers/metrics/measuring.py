@@ -133,7 +133,7 @@ def _statements(sample: Sample, reproducer: Reproducer) -> dict[str, Measurement
         return {}
     return {
         f"line {each.line}: {each.text}"[:_MAX_STATEMENT_NAME].rstrip(): Measurement(
-            STATEMENT, max(each.wall, _LEAST_SECONDS)
+            STATEMENT, max(each.wall - each.pause, _LEAST_SECONDS)
         )
         for each in sample.statements
     }

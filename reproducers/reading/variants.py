@@ -28,6 +28,7 @@ from reproducers.reading.facts.slow_side import (
     speaks_of_the_past,
 )
 from reproducers.reproducer import AxisPoint, Candidate, Claim, Evidence, Reproducer
+from reproducers.script.preamble import has_magic
 from reproducers.script.syntax import ParsedSource, mask, source_of
 from reproducers.script.variants import distinct, has_marks, with_marks, with_variants
 
@@ -58,7 +59,7 @@ def compared_code(
     )
     for found in possible_sides(choice):
         sides = [Described(side.label, found.reached(side), side.place) for side in found.sides]
-        magics = all("_timeit(" in side.code or "_time(" in side.code for side in found.sides)
+        magics = all(has_magic(side.code) for side in found.sides)
         if any(speaks_of_the_past(s.label) or _VERSION.search(s.label) for s in sides):
             break
         if claim.metrics and not magics:

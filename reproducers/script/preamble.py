@@ -100,3 +100,8 @@ def split_preamble(reproducer: Reproducer) -> tuple[str, str]:
     script = reproducer.script or ""
     code = script.split("\n", reproducer.preamble)[-1]
     return script[: len(script) - len(code)], code
+
+
+def has_magic(code: str) -> bool:
+    """Whether it holds what a `%timeit` or a `%time` was turned into."""
+    return any(f"{helper}(" in code for helper in HELPERS)

@@ -1,9 +1,12 @@
 """The script's lines by the reporter's numbers, and the statements that the harness timed."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from reproducers.sample import Statement
@@ -57,6 +60,8 @@ class Mark(NamedTuple):
     memory: int
     own_cpu: float = 0.0
     core_wait: float = 0.0
+    pause: float = 0.0
+    """The garbage collector's longest since the mark before."""
 
 
 def read_statements(
@@ -75,40 +80,40 @@ def read_statements(
         marks.append(end)
     if failed and cut is None and (marks[-1] is end or report.text("cut")) and len(marks) > 1:
         cut = marks[-2].line - script.preamble
-    spent: dict[int, tuple[float, float, int, float, float]] = {}
+    spans: dict[int, list[tuple[Mark, Mark]]] = defaultdict(list)
     for mark, following in pairwise(marks):
-        wall, cpu, _, own, waited = spent.get(mark.line - script.preamble, (0.0, 0.0, 0, 0.0, 0.0))
-        spent[mark.line - script.preamble] = (
-            wall + max(following.wall - mark.wall, 0.0),
-            cpu + max(following.cpu - mark.cpu, 0.0),
-            following.memory,
-            own + max(following.own_cpu - mark.own_cpu, 0.0),
-            waited + max(following.core_wait - mark.core_wait, 0.0),
-        )
+        spans[mark.line - script.preamble].append((mark, following))
+
+    def spent(start: int, clock: Callable[[Mark], float]) -> float:
+        return sum(max(clock(following) - clock(mark), 0.0) for mark, following in spans[start])
+
     lines = script.lines[script.preamble :]
     return tuple(
         Statement(
             line=start,
             end_line=_last_line(lines, start, following - 1),
             text=lines[start - 1].strip()[:_LONGEST_TEXT],
-            wall=spent[start][0],
-            cpu=spent[start][1],
-            memory=spent[start][2] or None,
-            own_cpu=spent[start][3],
-            core_wait=spent[start][4],
+            wall=spent(start, attrgetter("wall")),
+            cpu=spent(start, attrgetter("cpu")),
+            memory=spans[start][-1][1].memory or None,
+            own_cpu=spent(start, attrgetter("own_cpu")),
+            core_wait=spent(start, attrgetter("core_wait")),
+            pause=max(following.pause for _, following in spans[start]),
             finished=start != cut,
         )
         for start, following in zip(starts, [*starts[1:], len(lines) + 1], strict=True)
-        if start in spent
+        if start in spans
     )
 
 
 def marks_in(report: HarnessReport) -> list[Mark]:
     marks = []
     for text in report.all("mark")[: 4 * MOST_STATEMENTS]:
-        match [amount(word) for word in text.split(" ", 6)]:
-            case [float(line), float(wall), float(cpu), float(memory), float(own), float(waited)]:
-                marks.append(Mark(int(line), wall, cpu, int(memory), own, waited))
+        words = text.split(" ", len(Mark._fields))
+        numbers = [number for number in map(amount, words) if number is not None]
+        if len(numbers) == len(words) == len(Mark._fields):
+            line, wall, cpu, memory, *rest = numbers
+            marks.append(Mark(int(line), wall, cpu, int(memory), *rest))
     return marks
 
 

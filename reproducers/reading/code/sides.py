@@ -10,12 +10,13 @@ from reproducers.reading.code.assembly import Choice
 from reproducers.reading.code.snippets import Snippet
 from reproducers.script.clocks import is_clock
 from reproducers.script.inputs import files_read
-from reproducers.script.preamble import HELPERS
+from reproducers.script.preamble import HELPERS, has_magic
 from reproducers.script.syntax import ParsedSource, callee, dotted, walk
 from reproducers.script.variants import changed_by, distinct, timing_statements, working
 
 _MOST_SIDES = 8
 _MOST_WORDS = 5
+_SHORT_CODE = 30
 _NUMBERING = re.compile(r"^\W*+(?:\d{1,2} ?[-.):]\s+)?")
 _COUNT = re.compile(r"\bnumber ?= ?(\w+)")
 _NO_NAME = re.compile(r"(?i)\d ?[mµμun]?s(?:ec\w*)?\b|repro|example|code|output|follow|\bthis\b")
@@ -150,7 +151,13 @@ def names_for(labels: Sequence[str], codes: Sequence[str], led: Sequence[str] = 
         "" if len(each.split()) > _MOST_WORDS or _NO_NAME.search(each) else each for each in said
     ]
     shown = [_summary(code) for code in codes]
-    for names in (said, shown, _own_lines(codes), _own_lines(led or codes)):
+    whole = ["" if " ... " in each else each for each in shown]
+    # Alone, the line of setup that tells two like timings apart would read as what was timed.
+    after = [
+        setup and f"{code if len(code) <= _SHORT_CODE else ''} after {setup}"
+        for code, setup in zip(shown, _own_lines(led or codes), strict=True)
+    ]
+    for names in (said, whole, _own_lines(list(map(_below_magic, codes))), shown, after):
         if all(names) and len(set(names)) == len(names):
             return distinct(names)
     return distinct([name or f"snippet {number}" for number, name in enumerate(said, 1)])
@@ -234,6 +241,7 @@ def _timed_parts(snippet: Snippet, sources: Sequence[ParsedSource]) -> list[Side
 def _printed_label(node: ast.stmt) -> str:
     """The text that a `print`, or a call of the script's own timer, begins with."""
     call = node.value if isinstance(node, ast.Expr) else None
+    call = node.items[0].context_expr if isinstance(node, ast.With) else call
     for part in call.args if isinstance(call, ast.Call) else ():
         text = part.values[0] if isinstance(part, ast.JoinedStr) and part.values else part
         if isinstance(text, ast.Constant) and isinstance(text.value, str):
@@ -290,10 +298,19 @@ def _summary(code: str) -> str:
     return text if len(text) <= 70 else ""
 
 
+def _below_magic(code: str) -> str:
+    """What stands above a `%%timeit` is setup."""
+    lines = code.split("\n")
+    start = max((n for n, line in enumerate(lines, 1) if has_magic(line)), default=0)
+    return "\n".join(lines[start:])
+
+
 def _own_lines(codes: Sequence[str]) -> list[str]:
     """For each, the last line that no other has."""
     bare = (ParsedSource(code).uncommented.split("\n") for code in codes)
-    lines = [[line.strip() for line in each if line.strip()] for each in bare]
+    lines = [
+        [line.strip() for line in each if line.strip() and not has_magic(line)] for each in bare
+    ]
     return [
         next((line for line in own[::-1] if sum(line in each for each in lines) == 1), "")
         for own in lines

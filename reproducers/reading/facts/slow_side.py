@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reproducers.metrics.units import unit_at, word_set, words_of
+from reproducers.metrics.output_numbers import text_figures
+from reproducers.metrics.prints import Prints
+from reproducers.metrics.units import word_set, words_of
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS
 from reproducers.reading.facts.sentences import Sentence, tone_of
 from reproducers.reproducer import Evidence
@@ -13,10 +15,9 @@ from reproducers.reproducer import Evidence
 _APART = 1.5
 """The least ratio of two quoted timings that makes one side the slow one."""
 _LINES_AFTER = 15
-_NUMBER = re.compile(r"(?<![\w.,])\d{1,9}(?:\.\d+)?(?:e-\d+)?")
 _BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
 """A line on which a script printed a time without a unit."""
-_NO_FIGURE = re.compile(r"CPU times|slowest run|sleep")
+_NO_FIGURE = re.compile(r"CPU times|slowest run|sleep|^\s*(?:user|sys)\s+\d")
 _OF_IPYTHON = re.compile(r"per loop|Wall time")
 _OF_THE_PAST = word_set(
     "before previous previously earlier older old newer was release releases version versions "
@@ -176,10 +177,7 @@ def _telling(text: str) -> frozenset[str]:
 def _timings(lines: Iterable[str]) -> Iterator[tuple[float, str]]:
     """Each time in seconds, with its line. A line of IPython's has one, and then its spread."""
     for line in lines:
-        found = [
-            (float(number[0]) * unit[0].scale, line)
-            for number in _NUMBER.finditer(line, 0, 500)
-            if (unit := unit_at(line, number.end())) and unit[0].kind == "time" and float(number[0])
-        ]
+        figures = text_figures(line[:500], (), Prints())
+        found = [(each.value, line) for each in figures if each.unit == "s" and each.value]
         if not _NO_FIGURE.search(line):
             yield from found[:1] if _OF_IPYTHON.search(line) else found

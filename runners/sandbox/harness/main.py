@@ -112,6 +112,7 @@ def _measure(script: str, config: "Dict[str, Any]") -> None:
                 raise
         finally:
             clock.mark(0)
+            clock.pauses.stop()
         if os.getpid() != _PID:
             return
         _join_threads()

@@ -7,6 +7,7 @@ their clock through a constant of the code object, so the script's namespace gai
 import _ast
 from time import perf_counter
 
+from .collector import CollectorPauses
 from .usage import cpu_time, resident, scheduled
 
 TYPE_CHECKING = False
@@ -35,6 +36,7 @@ class StatementClock:
         self.end_setup: Callable[[], None] = lambda: None
         self.setup_seconds = 0.0
         """The script time before a variant's `own_line`, once that is reached."""
+        self.pauses = CollectorPauses(imports)
 
     def mark(self, line: int) -> None:
         """What follows belongs to the statement at `line`, or with 0 to none.
@@ -50,7 +52,9 @@ class StatementClock:
             wall = perf_counter() - self.began - self._imports.seconds
             cpu = cpu_time() - self._imports.cpu
             own, waited = scheduled(self._imports.scheduled)
-            self._report("mark", f"{line} {wall:.7f} {cpu:.7f} {resident()} {own:.7f} {waited:.7f}")
+            pause = self.pauses.take_longest()
+            clocks = f"{wall:.7f} {cpu:.7f} {resident()} {own:.7f} {waited:.7f} {pause:.7f}"
+            self._report("mark", f"{line} {clocks}")
             for listener in LISTENERS:
                 listener(line)
         if starts_own:

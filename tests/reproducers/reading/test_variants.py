@@ -138,7 +138,10 @@ def test_words_are_looked_for_in_the_functions_that_a_side_calls():
 def test_printed_numbers_without_units_give_a_guess():
     code = f"a = np.ones(9)\n{clocked('a.max()')}a = a.astype(object)\n{clocked('a.max()')}"
     claim = read(fenced(code) + fenced("0.00212345\n1.93451234", ""), title="Slow").claim
-    assert (claim.slow.variant, claim.status("order")) == ("a = a.astype(object)", "guessed")
+    assert (claim.slow.variant, claim.status("order")) == (
+        "a.max() after a = a.astype(object)",
+        "guessed",
+    )
 
 
 @pytest.mark.parametrize(
@@ -228,3 +231,47 @@ def test_of_several_quicker_snippets_the_reported_factor_picks_the_rival(said, f
     body = said + SETUP + fenced(f"{TIMEITS}\n%timeit a.min()") + fenced(quoted, "")
     claim = read(f"# Slow\n\n{body}").claim
     assert (claim.slow.variant, claim.fast.variant) == ("np.sum(a)", fast)
+
+
+LONG = "b = np.linspace(0, 1000000, 1000000, endpoint=False, dtype='float64')"
+
+
+@pytest.mark.parametrize(
+    ("code", "slow", "fast"),
+    [
+        (
+            "a.sort()\n%timeit a.sum()\n# 1 ms per loop\na.fill(0)\n%timeit a.sum()\n# 9 ms per loop",
+            "a.sum() after a.fill(0)",
+            "a.sum() after a.sort()",
+        ),
+        (
+            f"%%timeit\n{LONG}\nb.sum()\n# 9 ms per loop\n%%timeit\n{LONG}\nb.max()\n# 1 ms per loop",
+            "b.sum()",
+            "b.max()",
+        ),
+        (
+            "import contextlib, time\n@contextlib.contextmanager\ndef timer(text):\n"
+            "    t = time.time()\n    yield\n    print(text % (time.time() - t))\n"
+            "with timer('one: %f'):\n    a.sum()  # 9 ms\nwith timer('two: %f'):\n    a.max()  # 1 ms",
+            "a.sum()",
+            "a.max()",
+        ),
+    ],
+)
+def test_a_variant_is_named_for_what_it_times(code, slow, fast):
+    claim = read(SETUP + fenced(code), title="One is slower than the other").claim
+    assert (claim.slow.variant, claim.fast.variant) == (slow, fast)
+
+
+@pytest.mark.parametrize(
+    ("long", "short"),
+    [
+        ("real\t0m28.000s\nuser\t0m1.000s", "real\t0m1.000s\nuser\t0m0.500s"),
+        ("Wall time: 1min 24s", "Wall time: 3 s"),
+    ],
+)
+def test_timings_in_minutes_and_seconds_rank_two_snippets(long, short):
+    blocks = [("a.sum()", long), ("a.max()", short)]
+    body = "".join(f"{fenced(code)}\nThat gives:\n\n{fenced(said, '')}" for code, said in blocks)
+    claim = read(SETUP + body, title="Reductions").claim
+    assert (claim.slow.variant, claim.factor) == ("a.sum()", 28)

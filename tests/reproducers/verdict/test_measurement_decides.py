@@ -59,6 +59,21 @@ def test_a_slow_statement_is_found_though_the_script_prints_another():
     assert "(`predict`) does not show this change" in open_part(result)
 
 
+def test_a_pause_of_the_collector_does_not_make_the_statement_that_it_falls_on_slow():
+    def paused_in(line):
+        def sample(chance, place):
+            taken = statements(*(0.4 + 0.3 * (line == n) for n in (1, 2)))(chance, place)
+            marked = [
+                each.model_copy(update={"pause": 0.3 * (each.line == line)})
+                for each in taken.statements
+            ]
+            return taken.model_copy(update={"statements": tuple(marked)})
+
+        return sample
+
+    assert run({"1": paused_in(1), "2": paused_in(2)}, claim=CLAIM).verdict == "same"
+
+
 def test_a_printed_time_that_outlasts_its_process_is_set_aside():
     def comma(times, _):
         return f"Dauer: {times[0]:.2f} s".replace(".", ",")

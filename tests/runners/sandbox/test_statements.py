@@ -87,8 +87,8 @@ def test_a_script_too_deep_for_a_tree_still_runs(sample):
 
 
 def test_forged_marks_name_no_line_outside_the_script(sample):
-    forged = b"starts 2 1 1 -4 77 nan\nmark 77 1 1 1 1 1\nmark 1 nan 1 1 1 1\n"
-    forged += b"mark 1\nmark 2 9 9 9 9 9\n"
+    forged = b"starts 2 1 1 -4 77 nan\nmark 77 1 1 1 1 1 1\nmark 1 nan 1 1 1 1 1\n"
+    forged += b"mark 1\nmark 2 9 9 9 9 9 9\n"
     taken = sample(f"import os, sys\nos.write(sys.modules['_reprobot.main']._PIPE, {forged!r})")
     assert spans(taken) == [(1, 1), (2, 2)]
     assert all(each.wall >= 0 <= each.cpu for each in taken.statements)
@@ -125,3 +125,13 @@ os.wait()
     assert at[7].own_cpu < at[7].cpu / 2
     assert at[8].own_cpu > 0.1 and at[8].core_wait > 0.05
     assert at[8].own_cpu + at[8].core_wait <= at[8].wall + 0.02
+
+
+def test_a_collection_that_was_only_due_is_told_from_one_that_was_asked_for(sample, on_python):
+    script = (
+        "import gc\ngc.disable()\nheld = [[] for _ in range(10**6)]\n"
+        "gc.enable(); more = [[] for _ in range(100)]\ngc.collect()\n"
+    )
+    *_, making, due, asked = sample(script, within=on_python).statements
+    assert due.wall >= due.pause > due.wall / 2
+    assert making.pause == asked.pause == 0
