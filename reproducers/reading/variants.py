@@ -46,7 +46,8 @@ def compared_code(
 ) -> tuple[Choice, Claim]:
     """The script with its variants marked and the claim about them, if the report has any."""
     ends = settle(candidates)
-    releases = ends.first or (claim.good and claim.bad)
+    ranked = any(claim.status(part) == "stated" for part in ("good", "bad", "order"))
+    releases = ends.first or (claim.good and claim.bad and ranked)
     if not choice.code or has_marks(choice.code) or claim.about == "import" or releases:
         return choice, claim
     prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
@@ -92,7 +93,7 @@ def with_one_version(reproducer: Reproducer) -> Reproducer:
     plain = {"role": None, "stated": False}
     candidates = tuple(each.model_copy(update=plain) for each in reproducer.candidates)
     ends = settle(candidates)
-    evidence = ends.evidence | {k: v for k, v in claim.evidence.items() if k != "good"}
+    evidence = {k: v for k, v in (ends.evidence | claim.evidence).items() if k != "good"}
     claim = claim.model_copy(update={"good": None, "bad": ends.bad, "evidence": evidence})
     return reproducer.model_copy(update={"claim": claim, "candidates": candidates})
 

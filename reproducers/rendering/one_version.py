@@ -58,4 +58,7 @@ def newest_words(result: Result, subject: Subject) -> str:
     bound = f": any change is under {ceiling}" if (ceiling := ceiling_words(change)) else ""
     if change.verdict == "same":
         return f"{lead} {words.verb} {words.equal} that{bound}."
+    low, high = change.bounds
+    if ceiling and not low <= 1 <= high:
+        return f"{lead} differs from that by under {ceiling}."
     return f"{lead} could not be told from it{bound}."

@@ -117,6 +117,8 @@ def by_figures(
     ends = [*(side.place.start for side in sides[1:]), sides[-1].place.stop + _LINES_AFTER]
     after = [between(side.place.start, end) for side, end in zip(sides, ends, strict=True)]
     before = [list(_timings([side.label])) for side in sides]
+    # IPython's own lines outrank the prose that repeats them.
+    after[-1] = [each for each in after[-1] if _OF_IPYTHON.search(each[1])] or after[-1]
     sure = True
     if all(before) or all(after):
         figures = [each[0] for each in (before if all(before) else after)]

@@ -275,3 +275,12 @@ def test_timings_in_minutes_and_seconds_rank_two_snippets(long, short):
     body = "".join(f"{fenced(code)}\nThat gives:\n\n{fenced(said, '')}" for code, said in blocks)
     claim = read(SETUP + body, title="Reductions").claim
     assert (claim.slow.variant, claim.factor) == ("a.sum()", 28)
+
+
+@pytest.mark.parametrize(
+    ("said", "slow"), [("1.19.2 1.20.1", "np.sum(a)"), ("Fast in 1.19.2, slow in 1.20.1.", None)]
+)
+def test_versions_of_which_nothing_is_said_give_way_to_a_stated_comparison_of_code(said, slow):
+    quoted = fenced("9 ms ± 1 ms per loop\n3 ms ± 1 µs per loop", "") + "So 9 ms and 3 ms."
+    found = read(f"{said}\n\n{SETUP}{fenced(TIMEITS)}{quoted}", title="sum is slower than max")
+    assert (found.claim.slow and found.claim.slow.variant) == slow

@@ -22,6 +22,7 @@ def alone(rows):
         (None, "That is the newest release."),
         (prints(4, fit=4, noise=1e-4), "The newest release, 2.0, is 10× faster."),
         (prints(40, fit=40), "The newest release, 2.0, is as fast as that"),
+        (prints(47.9, fit=47.9), "The newest release, 2.0, differs from that by under 2"),
         (fails(), "The newest release, 2.0, could not be measured."),
     ],
 )
