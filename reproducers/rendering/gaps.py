@@ -4,9 +4,9 @@ from reproducers.estimate import invertible
 from reproducers.rendering.changes import size
 from reproducers.rendering.subjects import version_name
 from reproducers.result import Result
+from reproducers.verdict.affected import is_gone
 from reproducers.verdict.gaps import gap_in, other_version
 from reproducers.verdict.lookup import deciding_subject
-from reproducers.verdict.outcome import is_gone
 
 _MOVES = {False: ("sped up", "slowed down"), True: ("uses less memory", "uses more memory")}
 

@@ -130,10 +130,14 @@ class StoppingRule:
         comparisons: Callable[[], Sequence[Comparison]],
         *,
         out_of_time: bool = False,
+        patient: bool = False,
     ) -> bool:
-        """Whether to stop after `rounds` rounds. Call it after each one."""
+        """Whether to stop after `rounds` rounds. Call it after each one.
+
+        While it is `patient`, what is undecided beside a settled verdict gets more than its grace.
+        """
         grace_over = self._settled_at is not None and rounds >= self._settled_at + GRACE_ROUNDS
-        last = out_of_time or grace_over or rounds >= MAX_ROUNDS
+        last = out_of_time or (grace_over and not patient) or rounds >= MAX_ROUNDS
         if not last and rounds not in (_HUGE_ROUNDS, *LOOKS):
             return False
         current = comparisons()

@@ -53,6 +53,41 @@ def affected_rows(
     return placed
 
 
+def is_gone(slowdown: float, remaining: Estimate) -> bool:
+    """Whether `remaining` may be no change at all, and is surely the lesser part of `slowdown`."""
+    low, high = remaining.bounds
+    return low <= 1 and high <= math.sqrt(slowdown) and remaining.slowdown <= slowdown**0.25
+
+
+def remains(slowdown: float, remaining: Estimate) -> bool | None:
+    """Whether a change of `slowdown` is still there, going by what is `remaining`."""
+    if remaining.verdict == "slower":
+        return True
+    gone = remaining.verdict in ("same", "faster") or is_gone(slowdown, remaining)
+    return False if gone else None
+
+
+def has_unplaced_gap(
+    asked: ComparisonSet, estimates: Mapping[Key, Estimate], gap: Key | None
+) -> bool:
+    """Whether a gap is confirmed within one version, and another may or may not have it."""
+    if gap is None or gap.kind == "version" or gap not in asked.comparisons:
+        return False
+
+    def question(key: Key) -> tuple[object, ...]:
+        ends = (asked.rows[index].subject.variation for index in (key.before, key.after))
+        return key.kind, key.a, key.b, *ends
+
+    found = {
+        key: comparison.as_reported(estimates[key])
+        for key, comparison in asked.comparisons.items()
+        if key in estimates and question(key) == question(gap)
+    }
+    whole = found[gap]
+    placed = (remains(whole.slowdown, each) for each in found.values())
+    return whole.verdict == "slower" and None in placed
+
+
 def _series(row: SubjectSamples, metric: str) -> Series | None:
     if row.works and metric in row.definitions:
         return row.series(metric)

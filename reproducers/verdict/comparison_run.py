@@ -16,7 +16,7 @@ from reproducers.result import (
 from reproducers.sample import Sample
 from reproducers.script.points import reproducer_at
 from reproducers.stats.stopping import DEFAULT_SAMPLING, MAX_ROUNDS, StoppingRule
-from reproducers.verdict.affected import affected_rows, fast_end
+from reproducers.verdict.affected import affected_rows, fast_end, has_unplaced_gap
 from reproducers.verdict.assumptions import notes_on
 from reproducers.verdict.claims import asks_cost
 from reproducers.verdict.comparison_set import ComparisonSet, Key, time_given
@@ -96,12 +96,21 @@ class ComparisonRun:
         if any(bound.confirmed for bound in bounds):
             self._rule.settle(self.rounds)
         self._judged = self._judged or self._rule.enough(
-            self.rounds, lambda: list(asked.comparisons.values()), out_of_time=out_of_time
+            self.rounds,
+            lambda: list(asked.comparisons.values()),
+            out_of_time=out_of_time,
+            patient=self._awaits_a_gap(asked),
         )
         if self._narrow or not self._rule.settled or (self.rounds == 1 and not self._judged):
             return self._judged
         self._open_rows = self._still_open(asked)
         return not self._open_rows or out_of_time or self.rounds >= MAX_ROUNDS
+
+    def _awaits_a_gap(self, asked: ComparisonSet) -> bool:
+        if self._narrow or not self._rule.settled:
+            return False
+        estimates = self._estimates(asked)
+        return has_unplaced_gap(asked, estimates, headline_of(asked, estimates))
 
     def _still_open(self, asked: ComparisonSet) -> list[int]:
         """The subjects of undecided comparisons, and the versions that are still to be placed."""

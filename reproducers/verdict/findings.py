@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from reproducers.estimate import Estimate
 from reproducers.result import CPU_TIME, PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME
+from reproducers.verdict.affected import is_gone
 from reproducers.verdict.comparison_set import ComparisonSet, Key
-from reproducers.verdict.outcome import is_gone
 from reproducers.verdict.remarks import Remark, Topic
 
 _METRICS_NAMED = 3

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Literal
 
-from reproducers.estimate import Estimate
 from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, Subject
+from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
 from reproducers.verdict.claims import claim_of, is_backwards, stands_for
 from reproducers.verdict.denial import reasons_not_to_deny
@@ -151,12 +151,6 @@ def _is_from_imports(*ends: Subject) -> bool:
     return works and first is not None and second is not None and abs(first - second) < LEAST_GROWTH
 
 
-def is_gone(slowdown: float, remaining: Estimate) -> bool:
-    """Whether `remaining` may be no change at all, and is surely the lesser part of `slowdown`."""
-    low, high = remaining.bounds
-    return low <= 1 and high <= math.sqrt(slowdown) and remaining.slowdown <= slowdown**0.25
-
-
 def _still_in_newest(result: Result, backwards: bool) -> bool | None:
     if is_growth(result):
         return grows_in_newest(result)
@@ -170,7 +164,7 @@ def _still_in_newest(result: Result, backwards: bool) -> bool | None:
         shown, newest = by_subject.get(result.deciding), by_subject.get(index)
         if shown is None or newest is None:
             return None
-        return _remains(shown.slowdown, contrast_change(result, newest))
+        return remains(shown.slowdown, contrast_change(result, newest))
     if pair := deciding_pair(result):
         row = row_at(result, result.subjects[index].version, pair[1].point)
         whole = change_in(pair[1], result.headline)
@@ -178,7 +172,7 @@ def _still_in_newest(result: Result, backwards: bool) -> bool | None:
         if whole is None or left is None:
             return None
         whole, left = (each.inverse() if backwards else each for each in (whole, left))
-        return _remains(whole.slowdown, left)
+        return remains(whole.slowdown, left)
     if any(subject.affected for subject in result.subjects):
         return result.subjects[index].affected
     # A stored result, or an older runner's, has placed no version.
@@ -194,14 +188,7 @@ def _still_in_newest(result: Result, backwards: bool) -> bool | None:
         low, high = latest.bounds
         between = math.sqrt(decided.slowdown)
         return True if low > between else False if high < between else None
-    return _remains(decided.slowdown, latest)
-
-
-def _remains(slowdown: float, remaining: Estimate) -> bool | None:
-    if remaining.verdict == "slower":
-        return True
-    gone = remaining.verdict in ("same", "faster") or is_gone(slowdown, remaining)
-    return False if gone else None
+    return remains(decided.slowdown, latest)
 
 
 def first_fixed(result: Result) -> tuple[Subject, Subject] | None:

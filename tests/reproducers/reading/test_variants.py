@@ -240,21 +240,22 @@ LONG = "b = np.linspace(0, 1000000, 1000000, endpoint=False, dtype='float64')"
     ("code", "slow", "fast"),
     [
         (
-            "a.sort()\n%timeit a.sum()\n# 1 ms per loop\na.fill(0)\n%timeit a.sum()\n# 9 ms per loop",
+            "a.sort()\n%timeit a.sum()\n# 1 ms\na.fill(0)\n%timeit a.sum()\n# 9 ms",
             "a.sum() after a.fill(0)",
             "a.sum() after a.sort()",
         ),
         (
-            f"%%timeit\n{LONG}\nb.sum()\n# 9 ms per loop\n%%timeit\n{LONG}\nb.max()\n# 1 ms per loop",
+            f"%%timeit\n{LONG}\nb.sum()\n# 9 ms\n%%timeit\n{LONG}\nb.max()\n# 1 ms",
             "b.sum()",
             "b.max()",
         ),
         (
             "import contextlib, time\n@contextlib.contextmanager\ndef timer(text):\n"
             "    t = time.time()\n    yield\n    print(text % (time.time() - t))\n"
-            "with timer('one: %f'):\n    a.sum()  # 9 ms\nwith timer('two: %f'):\n    a.max()  # 1 ms",
-            "a.sum()",
-            "a.max()",
+            "with timer('one: %f'):\n    a.sum()\n# 9 ms\n\n"
+            "with timer('two: %f'):\n    a.max()\n# 1 ms",
+            "one",
+            "two",
         ),
     ],
 )

@@ -81,3 +81,10 @@ def test_a_part_of_the_slowdown_is_not_called_gone():
 
     assert newest(8).endswith("Still slow in 3, the newest release.")
     assert "Gone" not in newest(2.5)
+
+
+def test_sampling_goes_on_until_the_newest_release_has_or_lacks_a_gap_between_two_parts():
+    rows = {"1": prints(one=1, two=5), "2 aside": prints(one=1, two=1.6)}
+    result = run(rows, options={"compare": ("one", "two")})
+    assert [each.verdict for each in result.contrasts] == ["slower", "slower"]
+    assert result.processes < 60
