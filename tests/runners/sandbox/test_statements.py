@@ -130,8 +130,17 @@ os.wait()
 def test_a_collection_that_was_only_due_is_told_from_one_that_was_asked_for(sample, on_python):
     script = (
         "import gc\ngc.disable()\nheld = [[] for _ in range(10**6)]\n"
-        "gc.enable(); more = [[] for _ in range(100)]\ngc.collect()\n"
+        "gc.enable(); more = [[] for _ in range(100)]\ngc.collect(1); gc.collect()\n"
     )
     *_, making, due, asked = sample(script, within=on_python).statements
     assert due.wall >= due.pause > due.wall / 2
     assert making.pause == asked.pause == 0
+
+
+def test_a_signal_during_a_collection_still_raises_in_the_script(sample, on_python):
+    script = (
+        "import gc, signal, sys\nsignal.signal(signal.SIGALRM, lambda *_: sys.exit(0))\n"
+        "held = [[] for _ in range(10**6)]\nsignal.setitimer(signal.ITIMER_REAL, 0.005)\n"
+        "for _ in range(20): gc.collect()\nprint('went on')\n"
+    )
+    assert sample(script, within=on_python).output == ""
