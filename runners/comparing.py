@@ -162,6 +162,7 @@ class _Sampling:
             budget=ceiling if promised else math.inf,
             typed=budget is not None,
             aside={index for index in order if not self.subjects[index].judged},
+            rivals={i for i in order if stands_for(self.subjects[i], plan.reproducer.claim.bad)},
             # "Over 45 s" answers a report about one version.
             longest=ceiling / 2 if promised and asks_cost(plan) else math.inf,
         )

@@ -117,12 +117,12 @@ def _gap_keeps_step(context: RunContext, result: Result, targets: Sequence[Targe
 
 def _affordable_divisor(context: RunContext, result: Result, seconds: float) -> float:
     """1 if the whole script can run once on each side. Else one that leaves enough rounds."""
-    finished = list(filter(None, map(usual_of, result.subjects)))
+    finished = list(filter(None, (usual_of(each) for each in result.subjects if each.judged)))
     if not finished or any(each.status in ("failed", "partial") for each in result.subjects[:2]):
         return 1.0
     divisor = context.divisor
     fewer = max(count.written / count.divided(divisor) for count in _repeats(context).counts)
-    whole = min(finished).script * fewer * len(finished)
+    whole = fewer * sum(each.script for each in finished)
     return 1.0 if whole <= seconds else whole * _ROUNDS_TO_JUDGE / max(seconds, 1.0)
 
 

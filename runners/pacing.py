@@ -89,11 +89,13 @@ class Pacer:
         typed: bool = True,
         longest: float = math.inf,
         aside: Container[int] = (),
+        rivals: Container[int] = (),
     ) -> None:
         """`known` is what samples took earlier. A budget that was not `typed` can stretch.
 
         A sample gets `longest` seconds while there is no finished one to go by. The budget never
-        stretches for the subjects that are `aside`, on which no verdict rests.
+        stretches for the subjects that are `aside`, on which no verdict rests. `rivals` are those
+        that the report sets against the first subject.
         """
         self.processes = 0
         self.stalls: Counter[int] = Counter()
@@ -106,6 +108,7 @@ class Pacer:
         self._typed = typed
         self._longest = longest
         self._aside = aside
+        self._rivals = rivals
         self._started = time.monotonic()
         self._finished: dict[int, Usual] = {}
         self._ahead: dict[int, Sample] = {}
@@ -121,7 +124,16 @@ class Pacer:
             return self._ahead.pop(index)
         if self._usual(index) is None:
             return self._unmatched(index)
+        if first and self._is_spent():
+            error = "Not run, since the budget was spent."
+            return Sample(status="timeout", cut=True, doubtful=True, wall_time=0, error=error)
         return self._bounded(index, first=first)
+
+    def _is_spent(self) -> bool:
+        """Whether even a brief sample would overrun a typed budget by more than a fast one."""
+        fast = min((each.wall for each in self._finished.values()), default=math.inf)
+        last_start = self._budget + max(fast - _FIRST_GRACE, _FIRST_GRACE)
+        return self._typed and self.processes > 1 and time.monotonic() - self._started > last_start
 
     def _usual(self, index: int) -> Usual | None:
         others = filter(None, [self._known, *self._finished.values()])
@@ -140,12 +152,16 @@ class Pacer:
     def _unmatched(self, index: int) -> Sample:
         """Nothing has ended yet. If this takes long, another subject may be the fast side."""
         may_scout = self._cuts and self._unsampled and not self._timed_out
-        for patience in self._patience() if may_scout else ():
+        waits = self._patience() if may_scout else []
+        for patience in waits:
             sample = self._sample(index, patience)
             if not sample.cut:
                 return sample
-            for other in self._unsampled:
-                scout = self._sample(other, patience * _SCOUT_SHARE / len(self._unsampled))
+            # A quick third version would have both of the compared ones cut short.
+            rivals = [each for each in self._unsampled if each in self._rivals]
+            others = rivals if rivals and patience != waits[-1] else self._unsampled
+            for other in others:
+                scout = self._sample(other, patience * _SCOUT_SHARE / len(others))
                 if scout.status == "ok":
                     self._ahead[other] = scout
                     return self._second_try(index, sample, first=True)

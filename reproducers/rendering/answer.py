@@ -316,7 +316,7 @@ def _bisected(result: Result, bisection: Bisection, where: str) -> Answer:
         lead = f"Bisected: the {what} comes after {before} and no later than {after}"
         left = stage_count(len(between) + 1, step.stage, between)
         more.append(
-            f"{left} {'are left to search' if bisection.cut_by else 'could not be told apart'}."
+            f"{left} {'are still candidates' if bisection.cut_by else 'could not be told apart'}."
         )
     elif step.stage == "commit":
         lead = f"Bisected: commit {after} brings the {what}"

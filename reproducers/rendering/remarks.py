@@ -235,6 +235,7 @@ _NO_ANSWER = {
     "another leak.",
     "other_row_grows": "The report blames another row for the leak.",
     "growth_not_claimed": "The report may be about how much memory is used, and not its growth.",
+    "good_is_slow": "The report calls {version:version} fast, but that did not end either.",
     "other_version": "The report is about {version:version}, which does not show it.",
 }
 """Why a run neither confirms nor denies its report. Some reasons need no words."""

@@ -42,7 +42,7 @@ class Series:
     without_waits: bool = False
     """Whether the time that each process waited for a core has been taken out."""
     lasts: bool = False
-    """Whether each value times so long a stretch that a few lost time slices cannot multiply it."""
+    """Whether each value times so long a stretch that lost time slices cannot be most of it."""
 
     @property
     def present(self) -> list[float]:

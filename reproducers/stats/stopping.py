@@ -28,6 +28,8 @@ _LAST_LOOK = 3
 _HUGE_ROUNDS = 2
 """From here on a huge change ends sampling. One round alone may have run cold."""
 _REFUTING_PAIRS = 8
+_STRIKING = 2.0
+"""A change that looks this large is not left undecided beside a refuted claim."""
 _SHARES = {"deciding": 0.75, "watched": 0.08, "side": 0.12, "passing": 0.05}
 LARGE = 1.2
 """From this factor on, a `watched` comparison can give the verdict, and is worth more rounds."""
@@ -157,7 +159,9 @@ class StoppingRule:
         waiting = self.waiting
         refuted_before = self.ceiling is not None
         self.ceiling = self._ceiling(found, last=last) if verdict == "inconclusive" else None
-        if self.ceiling and (refuted_before or all(c.priority == "deciding" for c in waiting)):
+        others = [self.estimates[c.key] for c in waiting if c.priority != "deciding"]
+        striking = any(each.size >= math.log(_STRIKING) for each in others)
+        if self.ceiling and (not others or (refuted_before and not striking)):
             return True
         return last or (self._settled_at is not None and not waiting)
 

@@ -64,7 +64,8 @@ class ComparisonRun:
             return self._open_rows.copy()
         working = [i for i, row in enumerate(self._rows) if row.works]
         judged = [i for i in working if self._rows[i].subject.judged]
-        is_open = self.rounds > 1 and len(judged) > 1 and not self._rule.settled
+        answered = self._rule.settled or self._rule.ceiling
+        is_open = self.rounds > 1 and len(judged) > 1 and not answered
         if is_open and self._are_costly(working):
             return judged
         # A script that prints figures for ever is still worth sampling, if nothing else ends.

@@ -130,6 +130,9 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
         return Remark("far_less")
     if deciding_pair(result):
         return None
+    good = next((s for s in main_rows(result) if stands_for(s, claim.good)), None)
+    if good and good.status == "timeout" and good not in (subject, baseline):
+        return Remark("good_is_slow", version=good.version)
     reported = next((s for s in main_rows(result) if stands_for(s, claim.bad)), subject)
     own = change_in(reported, result.headline)
     unaffected = own and own.verdict in ("same", "faster") and not backwards

@@ -12,7 +12,8 @@ from reproducers.result import Metric, Status, Subject
 from reproducers.sample import Sample
 from reproducers.stats.intervals import Series
 
-_LASTING_SECONDS = 0.03
+_LASTING_SECONDS = 0.13
+"""To fake 4.5× in so long a timing, a stall has to last a tenth of a second."""
 
 
 @dataclass(frozen=True)

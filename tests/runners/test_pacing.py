@@ -166,3 +166,15 @@ def test_a_version_that_fills_the_memory_limit_gets_a_lower_bound(world):
     result = world.run(world.plan("1", "2", kind="compare", claim=claim), max_memory_gb=0.2)
     assert (result.outcome, result.headline) == ("reproduced", "peak memory")
     assert render_result(result).startswith("**Reproduced: 2 uses at least ")
+
+
+def test_a_quick_third_version_does_not_cut_short_the_two_that_are_compared(monkeypatch):
+    taken = Machine(monkeypatch, [13], [13], [0.1]).first_round(budget=90, rivals={1})
+    assert [each.status for each in taken] == ["ok"] * 3
+
+
+def test_rows_for_which_a_typed_budget_has_no_time_are_not_run(monkeypatch):
+    machine = Machine(monkeypatch, *[[5]] * 12)
+    *_, last = machine.first_round(budget=15)
+    assert machine.now <= 15 + 5
+    assert (last.doubtful, last.error) == (True, "Not run, since the budget was spent.")

@@ -3,7 +3,7 @@
 import pytest
 
 from reproducers.rendering import headline, render_result
-from reproducers.reproducer import Claim
+from reproducers.reproducer import Claim, Evidence
 from reproducers.verdict.next_step import next_step
 from tests.support.comparisons import fails, hangs, prints, run
 
@@ -88,3 +88,17 @@ def test_sampling_goes_on_until_the_newest_release_has_or_lacks_a_gap_between_tw
     result = run(rows, options={"compare": ("one", "two")})
     assert [each.verdict for each in result.contrasts] == ["slower", "slower"]
     assert result.processes < 60
+
+
+def test_a_report_is_not_reproduced_against_a_third_version_where_its_good_one_hangs_too():
+    rows = {"1": hangs(), "2": hangs(), "3 aside": prints(0.1)}
+    result = run(rows, claim=Claim(good="1", bad="2"))
+    assert headline(result).startswith("Measured: 2 is at least")
+    assert "calls `1` fast, but that did not end either" in headline(result)
+
+
+def test_a_version_aside_is_sampled_again_once_the_reported_factor_is_refuted():
+    stated = Evidence(status="stated", text="3x slower")
+    claim = Claim(good="1", bad="2", factor=3, evidence={"factor": stated})
+    result = run({"1": prints(1), "2": prints(1), "3 aside": prints(2.3)}, claim=claim)
+    assert result.subjects[2].metrics["script time"].verdict == "slower"

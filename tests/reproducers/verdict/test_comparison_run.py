@@ -103,7 +103,7 @@ def test_a_timeout_is_at_least_so_much_slower_and_is_not_repeated():
 
 @pytest.mark.parametrize(
     ("fast", "factor", "rounds"),
-    [(0.1, 10, 2), (0.1, 5, 3), (0.1, 4, 4), (0.002, 10, 4), (0.002, 5, 4), (0.0005, 40, 2)],
+    [(0.1, 10, 2), (0.1, 5, 3), (0.1, 4, 4), (0.004, 11, 4), (0.02, 5, 4), (0.0005, 40, 2)],
 )
 def test_a_large_change_needs_fewer_rounds_unless_a_lost_time_slice_could_fake_it(
     fast, factor, rounds

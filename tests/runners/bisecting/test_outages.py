@@ -43,7 +43,7 @@ def test_a_long_outage_is_reported_and_the_search_goes_on_later(world):
     result = world.run(world.search, watcher=watcher, max_outage_seconds=0)
     assert (result.bisection.cut_by, result.bisection.points) == ("outage", ())
     assert headline(result).startswith("Stopped by an outage: the slowdown comes after 1.0 ")
-    assert "4 releases are left to search" in headline(result)
+    assert "4 releases are still candidates" in headline(result)
     assert "The package index did not answer" in result.bisection.stopped
 
     world.status = None
