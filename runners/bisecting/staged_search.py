@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from reproducers.estimate import Estimate
@@ -68,7 +69,7 @@ class StagedSearch:
             return []
         before, merge = versions.targets[span.before], versions.targets[span.after]
         steps, reasons = [], []
-        for branch in self._ranges.branches(merge):
+        for branch in self._ranges.branches(before, merge):
             place = self._order.index(merge.version) if merge.version in self._order else 0
             self._order[place:place] = [target.version for target in branch.targets[1:]]
             try:
@@ -171,11 +172,7 @@ class StagedSearch:
     def _by_commits(self, before: Target, after: Target, change: Estimate) -> list[Step]:
         try:
             self._report("Reading the repository's history", 0)
-            versions = self._ranges.commits(before, after)
-            self._order += [target.version for target in versions.targets]
-            ends = [versions.targets[0].version, versions.targets[-1].version]
-            if not (before.source and after.source and self._commits(before, after) == ends):
-                versions, change = self._from_source(versions, change, _NOT_IN_RANGE)
+            versions, change = self._line_with_change(before, after, change)
         except UserError as error:
             self.stops.append(
                 f"The search stops between `{before.short}` and `{after.short}`. {error}"
@@ -187,6 +184,22 @@ class StagedSearch:
         level = self._levels.get(before.version, 1.0)
         self._levels.setdefault(versions.targets[0].version, level)
         return self._search(versions, change)
+
+    def _line_with_change(
+        self, before: Target, after: Target, change: Estimate
+    ) -> tuple[VersionRange, Estimate]:
+        def confirmed(line: VersionRange) -> tuple[VersionRange, Estimate]:
+            self._order = [*earlier, *(target.version for target in line.targets)]
+            ends = [line.targets[0].version, line.targets[-1].version]
+            if before.source and after.source and self._commits(before, after) == ends:
+                return line, change
+            return self._from_source(line, change, _NOT_IN_RANGE)
+
+        earlier, (*lines, last) = self._order, self._ranges.commits(before, after)
+        for line in lines:
+            with suppress(UserError):
+                return confirmed(line)
+        return confirmed(last)
 
     def _commits(self, *targets: Target) -> list[str]:
         return [self._ranges.commit(target).sha for target in targets]

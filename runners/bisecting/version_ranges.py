@@ -62,24 +62,38 @@ class VersionRanges:
         inside = [each for each in between if each.nightly or _is_early(each.version)]
         return self._published("nightly", before, inside, after)
 
-    def commits(self, before: Target, after: Target) -> VersionRange:
-        """From the merge base on, since releases often sit on branches of their own."""
-        history = self._sources.history(self.commit(before), self.commit(after, latest=True))
-        if len(history) < 2:
-            raise UserError(f"No commit lies between `{before.version}` and `{after.version}`.")
-        return self._of_commits(history)
+    def commits(self, before: Target, after: Target) -> list[VersionRange]:
+        """From the merge base on, since releases often sit on branches of their own.
 
-    def branches(self, merge: Target) -> list[VersionRange]:
-        """What a commit merged, each from where it left the line of the commit's first parent."""
-        mirror, commit = self._sources.mirror, self.commit(merge)
-        parent = mirror.parent(commit)
-        histories = [self._sources.history(parent, tip) for tip in mirror.merged(commit) if parent]
+        First parents come first. If they pass the merge base by, a line through it follows.
+        """
+        older, newer = self.commit(before), self.commit(after, latest=True)
+        lines = [self._sources.history(older, newer)]
+        if len(lines[0]) < 2:
+            ends = (end.version for end in (before, after) if not end.source)
+            dated = next((each for each in ends if not self._sources.tagged(each)), None)
+            raise UserError(
+                f"The repository has no tag for `{dated}`, and its date leaves no commit to "
+                "search. To go on, give two commits as the ends."
+                if dated
+                else f"No commit lies between `{before.version}` and `{after.version}`."
+            )
+        base = self._sources.mirror.merge_base(older, newer)
+        if base and base.sha != lines[0][0].sha:
+            lines.append(self._sources.descent(base, newer))
+        return list(map(self._of_commits, lines))
+
+    def branches(self, parent: Target, merge: Target) -> list[VersionRange]:
+        """What a commit merged into the line of `parent`, each from where it left that line."""
+        line = self.commit(parent)
+        tips = self._sources.mirror.parents(self.commit(merge))
+        histories = [self._sources.history(line, tip) for tip in tips if tip.sha != line.sha]
         return [self._of_commits(history) for history in histories if len(history) > 1]
 
     def is_new_to(self, version: str, mainline: Target) -> bool:
         """False for a commit that `mainline` has already, and for a merge of nothing else."""
         mirror, commit = self._sources.mirror, self._sources.commit(version)
-        brought = mirror.merged(commit) or [commit]
+        brought = mirror.parents(commit)[1:] or [commit]
         return not all(mirror.is_ancestor(each, self.commit(mainline)) for each in brought)
 
     def commit(self, target: Target, *, latest: bool = False) -> Commit:

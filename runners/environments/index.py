@@ -77,10 +77,14 @@ class Index:
     def check(self) -> None:
         """Raises `IndexDown` unless the index works now. A private one may lack this project."""
         try:
-            page = self._page("setuptools", hasty=False)
+            self.check_lists_packages()
         except IndexUnreachable as error:
             raise IndexDown(str(error)) from None
-        if page and not page.packages:  # As a notice of maintenance reads.
+
+    def check_lists_packages(self) -> None:
+        """Raises `IndexDown` if a project's page lists nothing, as a notice of maintenance does."""
+        page = self._page("setuptools", hasty=False)
+        if page and not page.packages:
             host = urlsplit(self.endpoint).hostname
             raise IndexDown(f"`{host}` did not answer with a list of packages. Check its URL.")
 

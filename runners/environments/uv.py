@@ -44,6 +44,7 @@ _PASSED_ON = re.compile(
 )
 _HASTY = {"UV_HTTP_RETRIES": "0", "UV_HTTP_TIMEOUT": "3", "UV_HTTP_CONNECT_TIMEOUT": "1"}
 _NETWORK_FAULT = re.compile(r"Failed to fetch|Request failed|error sending request|could not be q")
+_NOT_LISTED = re.compile(r"no versions? of")
 _BAD_METADATA = re.compile(r"Metadata for `([\w.-]+)` \(v([\w.!+]+)\) could not be parsed")
 _NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _MAX_MENDED = 4
@@ -202,8 +203,18 @@ class Uv:
             error = self._run_once(words, python, files, hasty, config, sorted(refresh))
             named = set(_NAME.findall(error)) if error and "No solution found" in error else set()
             if named <= refresh:
+                if error and _NOT_LISTED.search(error):
+                    self._rule_out_maintenance()
                 return error
             refresh |= named
+
+    def _rule_out_maintenance(self) -> None:
+        try:
+            self._index.check_lists_packages()
+        except IndexDown:
+            raise
+        except IndexUnreachable:  # A private index may refuse the project that is asked for.
+            pass
 
     def _run_once(
         self,

@@ -1,29 +1,24 @@
 """The function that a commit changed and through which the change in time passes."""
 
-import ast
 import re
-import warnings
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 from reproducers.calls import ChangedFunction
 from runners.environments.sources import Commit
 from runners.environments.sources.mirror import Hunk, Mirror
+from runners.explaining.function_changes import function_changes
 from runners.explaining.gains import Profiles
 from runners.explaining.stacks import MOST_CHARACTERS, Site, Stacks
 
 _LEAST_SHARE = 0.3
 _NEARLY_ALL = 0.8
-_LONGEST_SOURCE = 2 << 20
 
 
-def changed_function(
-    profiles: Profiles, mirror: Mirror, before: Commit, after: Commit
-) -> ChangedFunction | None:
+def changed_function(profiles: Profiles, diff: "Diff") -> ChangedFunction | None:
     """Of several that carry nearly as much, the innermost. Lines are those of the slow side."""
-    fast, slow = (before, after) if profiles.slower else (after, before)
-    diff = _Diff(mirror, fast, slow)
     sides = [_inclusive(stacks) for stacks in (profiles.before, profiles.after)]
     sites: Counter[Site] = Counter()
     depths: Counter[tuple[str, str]] = Counter()
@@ -49,7 +44,7 @@ def changed_function(
         file=site.file,
         line=site.line or None,
         native=site.is_native,
-        commit=slow.sha,
+        commit=diff.commit,
         path=path,
         changed_line=diff.changed_text(path, site.line),
         **profiles.seconds(*samples[name]),
@@ -63,12 +58,17 @@ def _inclusive(stacks: Stacks) -> Counter[tuple[str, str]]:
     return found
 
 
-class _Diff:
+class Diff:
+    """From the commit of the fast side to that of the slow one."""
+
     def __init__(self, mirror: Mirror, old: Commit, new: Commit) -> None:
+        self.commit = new.sha
         self._paths = mirror.changed_paths(old, new)
         self._hunks: Callable[[str], list[Hunk]] = cache(lambda path: mirror.hunks(old, new, path))
         self._source: Callable[[str], str] = cache(lambda path: mirror.read(new, path) or "")
-        self._functions = cache(self._changed_functions)
+        self._functions = cache(
+            lambda path: function_changes(mirror.read(old, path) or "", self._source(path))
+        )
 
     def path_of(self, file: str) -> str | None:
         """A project may keep its package in a folder, such as `src`."""
@@ -78,7 +78,8 @@ class _Diff:
         if (path := self.path_of(site.file)) is None:
             return False
         if not site.is_native:
-            return any(name == site.bare and site.line in at for name, at in self._functions(path))
+            changed = self._functions(path).changed
+            return any(each.name == site.bare and site.line in each.lines for each in changed)
         own = re.compile(rf"\b{re.escape(site.function.rpartition('::')[2])}\(")
         return any(
             site.line in each.lines or own.search(each.heading) for each in self._hunks(path)
@@ -89,26 +90,20 @@ class _Diff:
             return None
         return "".join(self._source(path).split("\n")[line - 1 : line]).strip()[:MOST_CHARACTERS]
 
-    def _changed_functions(self, path: str) -> list[tuple[str, range]]:
-        """Each one's name and lines. A comprehension counts as part of its function."""
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(self._source(path)[:_LONGEST_SOURCE])
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return []
-        found = []
-        for node in ast.walk(tree):
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                first = min(each.lineno for each in (node, *node.decorator_list))
-                lines = range(first, (node.end_lineno or first) + 1)
-                code = range(_start_of_code(node), lines.stop)
-                heading = range(first, node.body[0].lineno)
-                if any(hunk.meets(code) or hunk.meets(heading) for hunk in self._hunks(path)):
-                    found.append((node.name, lines))
-        return found
+    def renamed(self, name: tuple[str, str]) -> tuple[str, str]:
+        """What the slow side calls this function of the fast one. Both are with their file."""
+        function, file = name
+        if (path := self.path_of(file)) is None or not path.endswith(".py"):
+            return name
+        owner, dot, bare = function.rpartition(".")
+        return owner + dot + self._functions(path).renamed.get(bare, bare), file
 
-
-def _start_of_code(node: ast.FunctionDef | ast.AsyncFunctionDef) -> int:
-    """A change to a docstring changes no time."""
-    first = node.body[0]
-    return (first.end_lineno or first.lineno) + 1 if ast.get_docstring(node) else first.lineno
+    def with_slow_names(self, profiles: Profiles) -> Profiles:
+        """So that a function which was only renamed does not look like one that is newly called."""
+        fast, found = profiles.before if profiles.slower else profiles.after, Stacks()
+        functions = {site.name: self.renamed(site.name)[0] for site in set().union(*fast)}
+        for stack, count in fast.items():
+            found[tuple(site._replace(function=functions[site.name]) for site in stack)] += count
+        return (
+            replace(profiles, before=found) if profiles.slower else replace(profiles, after=found)
+        )

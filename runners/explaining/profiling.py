@@ -27,11 +27,13 @@ calls = [
     [
         getattr(entry.code, "co_qualname", entry.code.co_name),
         entry.code.co_filename.rpartition("-packages/")[2],
-        entry.callcount,
+        None if entry.code.co_flags & 0x2A0 else entry.callcount,
     ]
     for entry in counter.getstats() if not isinstance(entry.code, str)
 ]
 """
+"""The flags are a generator's or a coroutine's, each resumption of which cProfile calls a call."""
+UNCOUNTED = -1
 
 
 def has_native_code(environment: Environment, module: str | None) -> bool:
@@ -42,7 +44,10 @@ def has_native_code(environment: Environment, module: str | None) -> bool:
 def call_counts(
     context: RunContext, environment: Environment, seconds: float
 ) -> Counter[tuple[str, str]]:
-    """By a Python function's name, with its class or without, and file. Empty if time ran out."""
+    """By a Python function's name, with its class or without, and file. Empty if time ran out.
+
+    A generator or a coroutine is `UNCOUNTED`.
+    """
     found = context.inspect(
         environment,
         before=_START_COUNTING,
@@ -53,9 +58,11 @@ def call_counts(
     counts: Counter[tuple[str, str]] = Counter()
     for entry in found if isinstance(found, list) else ():
         match entry:
-            case [str(function), str(file), int(count)]:
+            case [str(function), str(file), int() | None as count]:
                 for name in {stacks.own_name(function), function.rpartition(".")[2]}:
-                    counts[name, stacks.installed_path(file)] += count
+                    key = name, stacks.installed_path(file)
+                    is_unknown = count is None or counts[key] == UNCOUNTED
+                    counts[key] = UNCOUNTED if is_unknown else counts[key] + (count or 0)
     return counts
 
 

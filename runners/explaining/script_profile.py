@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import median
 
-from reproducers.calls import Calls, ChangedFunction
+from reproducers.calls import Calls
 from reproducers.result import IMPORT_TIME, Explanation, Gain, Result
 from reproducers.values import UserError
 from runners.environments.environment import Environment
 from runners.environments.pythons import minor_of
 from runners.explaining import call_tree, gains, profiling, stacks, wording
 from runners.explaining.changes import Confirmed
-from runners.explaining.culprit_diff import changed_function
+from runners.explaining.culprit_diff import Diff, changed_function
 from runners.explaining.gains import Profiles, Tally
 from runners.explaining.time_left import TimeLeft
 from runners.explaining.timed_statements import (
@@ -136,12 +137,13 @@ class ScriptProfile:
     def _read(self, profiles: Profiles, counted: list[TimedStatement] | None) -> Profiled:
         """Calls are counted with those statements looping, or with None not at all."""
         reproducer, slower = self.context.plan.reproducer, self.change.slower
+        profiles = self._diff.with_slow_names(profiles) if self._diff else profiles
         before, after = (
             gains.tally(side, reproducer, self.module) for side in (profiles.before, profiles.after)
         )
         slow = after if slower else before
         found = gains.gains(profiles, before, after)
-        changed = self._changed_function(profiles)
+        changed = changed_function(profiles, self._diff) if self._diff else None
         named = [slow.busiest(gain.name).name for gain in found if gain.kind == "function"][:1]
         named += [(changed.function, changed.file)] if changed and not changed.native else []
         calls = self._calls(named, counted) if named and counted is not None else lambda _: None
@@ -156,18 +158,23 @@ class ScriptProfile:
             changed=changed,
             tree=call_tree.nodes(profiles),
         )
+        if not (found or explanation.paths or self.brief):
+            self.notes.append(wording.BLANK_PROFILE)
         one_line = _is_one_line(before, after)
         return Profiled(
             explanation,
             wording.profile(explanation, profiles.whole, slower=slower, one_line=one_line),
         )
 
-    def _changed_function(self, profiles: Profiles) -> ChangedFunction | None:
+    @cached_property
+    def _diff(self) -> Diff | None:
         ends, sources = (self.change.before, self.change.after), self.context.environments.sources
         if not all(end.source for end in ends):
             return None
-        before, after = (sources.commit(end.version) for end in ends)
-        return changed_function(profiles, sources.mirror, before, after)
+        fast, slow = (
+            sources.commit(end.version) for end in ends[:: 1 if self.change.slower else -1]
+        )
+        return Diff(sources.mirror, fast, slow)
 
     def _calls(self, named: list[_Name], looping: list[TimedStatement]) -> _CallsOf:
         """The slow side is counted only if the fast one calls any of `named`."""
@@ -178,12 +185,14 @@ class ScriptProfile:
         slow: Counter[_Name] = Counter()
         with self._looping(looping):
             fast = profiling.call_counts(self.context, fast_side, self.time.seconds)
+            if diff := self._diff:
+                fast = Counter({diff.renamed(name): count for name, count in fast.items()})
             if any(fast[name] for name in named):
                 slow = profiling.call_counts(self.context, slow_side, self.time.seconds)
 
         def calls(name: _Name) -> Calls | None:
             before, after = (fast[name], slow[name] if slow else None)[::order]
-            return (before, after) if fast else None
+            return (before, after) if fast and profiling.UNCOUNTED not in (before, after) else None
 
         return calls
 

@@ -18,6 +18,10 @@ from runners.explaining.swapping import Blame
 
 _LEAST_SHARE = 0.2
 _LEAST_PATH_SHARE = 0.5
+BLANK_PROFILE = (
+    "The profile shows no place whose time clearly changed. That takes a change of some 50 ms, so "
+    "let the script do more."
+)
 
 
 def flags(differences: Sequence[Difference], after: str) -> str | None:

@@ -71,6 +71,7 @@ class CommitBuilder:
         if recipe.submodules:
             borrowed += checkout.add_submodules(mirror, source, self._cache, room, trusted=trusted)
         env = metadata.version_variables(naming.described(mirror, self._package, commit))
+        env |= toolchain.LINE_NUMBERS
         for prefix in tools:
             env |= toolchain.prefix_variables(prefix)
         return Build(

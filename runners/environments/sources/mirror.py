@@ -54,11 +54,6 @@ class Hunk:
     heading: str
     """The line that git takes for the start of the function."""
 
-    def meets(self, lines: range) -> bool:
-        if not self.lines:
-            return lines.start <= self.lines.start < lines.stop
-        return self.lines.start < lines.stop and lines.start < self.lines.stop
-
 
 def is_local(url: str) -> bool:
     return url.startswith("file://") or not _REMOTE.match(url)
@@ -140,10 +135,9 @@ class Mirror:
     def parent(self, commit: Commit) -> Commit | None:
         return self.find(f"{commit.sha}^1")
 
-    def merged(self, commit: Commit) -> list[Commit]:
-        """Its parents after the first."""
+    def parents(self, commit: Commit) -> list[Commit]:
         parents = git(self.folder, "rev-parse", f"{commit.sha}^@").split()
-        return [parent for sha in parents[1:] if (parent := self.find(sha))]
+        return [parent for sha in parents if (parent := self.find(sha))]
 
     def history(self, older: Commit, newer: Commit) -> list[Commit]:
         """The first-parent line to `newer`, from the last commit on it that `older` also has."""
@@ -152,6 +146,18 @@ class Mirror:
         commits = [_commit(line) for line in lines.split("\n") if line]
         start = self.parent(commits[0]) if commits else None
         return [start, *commits] if start else commits
+
+    def descent(self, ancestor: Commit, newer: Commit) -> list[Commit]:
+        """The line from `ancestor` to `newer`, by the first parent that leads back to it."""
+        between = ("--ancestry-path", f"{ancestor.sha}..{newer.sha}", "--")
+        rows = map(str.split, git(self.folder, "rev-list", "--parents", *between).splitlines())
+        parents = {sha: others for sha, *others in rows}
+        lines = git(self.folder, "log", _FORMAT, *between).split("\n")
+        commits = {each.sha: each for each in (ancestor, *map(_commit, filter(None, lines)))}
+        line = [newer]
+        while line[-1].sha in parents:
+            line.append(next(commits[sha] for sha in parents[line[-1].sha] if sha in commits))
+        return line[::-1]
 
     def last_before(self, moment: datetime, branch: str | None = None) -> Commit | None:
         """Where `branch` stood at `moment`, or the default branch if the repository lacks it."""

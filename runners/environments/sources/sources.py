@@ -67,7 +67,13 @@ class Sources:
 
     def history(self, older: Commit, newer: Commit) -> list[Commit]:
         """The first-parent line to `newer` from where the two part, each usable by its hash."""
-        commits = self.mirror.history(older, newer)
+        return self._known(self.mirror.history(older, newer))
+
+    def descent(self, ancestor: Commit, newer: Commit) -> list[Commit]:
+        """A line from `ancestor` itself to `newer`, each usable by its hash."""
+        return self._known(self.mirror.descent(ancestor, newer))
+
+    def _known(self, commits: list[Commit]) -> list[Commit]:
         with self._guard:
             self._commits |= {commit.sha: commit for commit in commits}
         return commits

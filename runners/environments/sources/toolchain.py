@@ -6,6 +6,8 @@ from pathlib import Path
 _SYSTEM = Path("/usr/bin")
 _COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++")
 _OTHER_TOOLS = ("ld", "gfortran", "rustc", "nvcc")
+LINE_NUMBERS = {"CPPFLAGS": "-g1"}
+"""For the profile. `CFLAGS` would replace a build's own flags, where this adds to them."""
 
 
 def identity() -> list[object]:

@@ -68,3 +68,10 @@ def test_a_suspected_merge_is_searched_inside(world):
     (merge,) = world.commits(SLOW, merge=topic[-1])
     result = world.search(world.plan(main[0], merge, claim={"suspects": [merge]}))
     assert pairs(result) == [(topic[0], topic[1])]
+
+
+def test_a_good_end_that_came_in_through_a_pull_starts_the_search(world):
+    main = world.commits(SLOW, SLOW)
+    pulled = world.commits(FAST, FAST, SLOW, SLOW, ref=TOPIC, parent=main[0])
+    (merge,) = world.commits(SLOW, merge=pulled[-1])
+    assert pairs(world.search(world.plan(pulled[0], merge))) == [(pulled[1], pulled[2])]

@@ -50,6 +50,15 @@ def test_a_long_outage_is_reported_and_the_search_goes_on_later(world):
     assert pairs(world.run(world.search, checkpoint=watcher.checkpoints[-1])) == [("1.2", "1.3")]
 
 
+def test_a_notice_of_maintenance_is_an_outage(world):
+    def notice(progress):
+        if "releases left" in progress.message:
+            world.answer = lambda _: (200, {"Content-Type": "text/html"}, b"<p>Back soon.</p>")
+
+    result = world.run(world.search, watcher=Recorder(notice), max_outage_seconds=0)
+    assert (result.bisection.cut_by, result.bisection.points) == ("outage", ())
+
+
 def test_a_file_that_is_gone_is_no_outage(world):
     world.withdraw(f"{PACKAGE}-1.1-py3-none-any.whl")
     prepared, _ = prepare(world, "1.0 1.1", package=PACKAGE)

@@ -74,6 +74,36 @@ def test_no_function_is_blamed_for_its_docstring(world):
     assert "It is called as often as before, and each call is slower." in causes(result)[0]
 
 
+@pytest.mark.parametrize(
+    "helper",
+    ["def _rest():\n    sleep(0.01)\n", "def rest():\n    # In seconds.\n    sleep(\n0.01)\n"],
+)
+def test_a_function_that_only_got_a_new_name_or_layout_is_not_blamed(world, helper):
+    def version(helper, count):
+        loop = f"def work():\n    for _ in range({count}):\n        {helper[4:].split(':')[0]}\n"
+        return package(source=f"from time import sleep\n{helper}{loop}")
+
+    _, result = explained(world, version("def rest():\n    sleep(0.01)\n", 5), version(helper, 50))
+    assert result.explanations[0].changed.function == "work"
+    assert "It is called 10× as often" in causes(result)[1]
+
+
+def test_what_a_generator_yields_is_not_counted_as_calls(world):
+    source = (
+        "from time import sleep\ndef rows():\n    for _ in range({}):\n        sleep(0.01)\n"
+        "        yield\ndef work():\n    list(rows())\n"
+    )
+    _, result = explained(world, *(package(source=source.format(count)) for count in (5, 50)))
+    changed = result.explanations[0].changed
+    assert (changed.function, changed.calls) == ("rows", None)
+
+
+def test_a_change_too_brief_for_a_profile_gets_a_note(world):
+    source = "from time import sleep\ndef work():\n    sleep({})\n"
+    _, result = explained(world, *(package(source=source.format(s)) for s in (0.0002, 0.01)))
+    assert any("The profile shows no place" in note for note in result.notes)
+
+
 def test_each_timeit_statement_that_changed_is_profiled(world):
     source = "from time import sleep\n" + "def {}():\n    sleep({})\n" * 3
     world.add(PACKAGE, "1", source.format("a", 0.002, "b", 0.002, "c", 0.01))
@@ -111,7 +141,7 @@ PyMODINIT_FUNC PyInit_core(void) { return PyModule_Create(&module); }
 """
 SETUP = """\
 from setuptools import Extension, setup
-core = Extension("slowpoke.core", ["src/core.c"], extra_compile_args=["-g"])
+core = Extension("slowpoke.core", ["src/core.c"])
 setup(name="slowpoke", version="0", packages=["slowpoke"], ext_modules=[core])
 """
 
