@@ -1,5 +1,6 @@
 """The function that a commit changed and through which the change in time passes."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -38,6 +39,7 @@ def changed_function(profiles: Profiles, diff: "Diff") -> ChangedFunction | None
     leading = [name for name in changes if changes[name] >= _NEARLY_ALL * max(changes.values())]
     name = max(leading, key=depths.__getitem__)
     site = max((site for site in sites if site.name == name), key=sites.__getitem__)
+    site = _in_cython(site) if diff.cython_source_of(site) else site
     path = diff.path_of(site.file) or site.file
     return ChangedFunction(
         function=site.function,
@@ -49,6 +51,12 @@ def changed_function(profiles: Profiles, diff: "Diff") -> ChangedFunction | None
         changed_line=diff.changed_text(path, site.line),
         **profiles.seconds(*samples[name]),
     )
+
+
+def _in_cython(site: Site) -> Site:
+    """A frame of the C that Cython wrote, as its source has it. The line is not known."""
+    stem = posixpath.splitext(site.file)[0]
+    return Site(site.function.removeprefix(f"{posixpath.basename(stem)}_"), f"{stem}.pyx", 0)
 
 
 def _inclusive(stacks: Stacks) -> Counter[tuple[str, str]]:
@@ -74,7 +82,14 @@ class Diff:
         """A project may keep its package in a folder, such as `src`."""
         return min((p for p in self._paths if f"/{p}".endswith(f"/{file}")), key=len, default=None)
 
+    def cython_source_of(self, site: Site) -> str | None:
+        is_made = site.file.endswith((".c", ".cpp")) and not self.path_of(site.file)
+        return self.path_of(_in_cython(site).file) if is_made else None
+
     def touches(self, site: Site) -> bool:
+        if source := self.cython_source_of(site):
+            own = re.compile(rf"\b{re.escape(_in_cython(site).function)}\(")
+            return any(own.search(each.heading) for each in self._hunks(source))
         if (path := self.path_of(site.file)) is None:
             return False
         if not site.is_native:

@@ -154,3 +154,29 @@ def test_a_changed_function_in_c_is_named(tmp_path):
         result = world.run(world.plan(*shas, explain=True, timeout=60))
     changed = result.explanations[0].changed
     assert (changed.function, changed.path, changed.native) == ("spin_around", "src/core.c", True)
+
+
+CYTHON = """\
+def work():
+    cdef volatile long turn = 0
+    while turn < %d:
+        turn += 1
+"""
+CYTHON_SETUP = """\
+from Cython.Build import cythonize
+from setuptools import setup
+setup(name="slowpoke", version="0", packages=["slowpoke"], ext_modules=cythonize("slowpoke/*.pyx"))
+"""
+
+
+def test_a_changed_function_in_cython_is_named(tmp_path):
+    files = {
+        "pyproject.toml": '[build-system]\nrequires = ["setuptools", "Cython"]\n',
+        "setup.py": CYTHON_SETUP,
+        "slowpoke/__init__.py": "from slowpoke.core import work\n",
+    }
+    with World(tmp_path, upstream=True) as world:
+        changes = [files | {"slowpoke/core.pyx": CYTHON % turns} for turns in (10**7, 10**9)]
+        _, result = explained(world, *changes)
+    changed = result.explanations[0].changed
+    assert (changed.function, changed.path, changed.line) == ("work", "slowpoke/core.pyx", None)
