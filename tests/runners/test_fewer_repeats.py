@@ -73,3 +73,15 @@ def test_fewer_repeats_never_deny_a_report(run):
 def test_a_typed_timeout_keeps_every_repeat(run):
     result = run("0.002", 600, timeout=60, budget=1)
     assert min(result.subjects[0].metrics[SCRIPT_TIME].samples) > 0.6
+
+
+def test_a_quick_version_that_is_only_shown_does_not_bring_the_repeats_back(tmp_path, monkeypatch):
+    monkeypatch.setattr(fewer_repeats, "_LONG", 0.3)
+    with World(tmp_path) as world:
+        for version, work in (("1", "time.sleep(0.001)"), ("2", "time.sleep(0.001)"), ("3", "0")):
+            world.add(PACKAGE, version, f"import time\ndef work():\n    {work}\n")
+        script = f"import {PACKAGE}\nfor _ in range(30000):\n    {PACKAGE}.work()\n"
+        asked = {"reported": ("1", "2"), "claim": {"good": "1", "bad": "2"}, "budget": 8}
+        result = world.run(world.plan(kind="compare", script=script, **asked))
+    assert [each.judged for each in result.subjects] == [True, True, False]
+    assert "repeats_shortened" in result.blind_spots

@@ -68,8 +68,8 @@ class SimulatedWorld(World):
         self.prober = None
         self._seconds = {}
 
-    def release(self, version, seconds):
-        self.add(PACKAGE, version)
+    def release(self, version, seconds, **options):
+        self.add(PACKAGE, version, **options)
         self._seconds[version] = seconds
 
     def nightly(self, version, seconds):

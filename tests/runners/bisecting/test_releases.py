@@ -157,3 +157,11 @@ def test_a_nightly_stands_for_a_day_on_the_branch_that_its_profile_names(world, 
     project = {"nightly_links": [world.links_url]}
     result = world.search(world.plan("1.1b20230610", "1.1b20230620", project=project))
     assert pairs(result) == [tuple(series)]
+
+
+def test_a_prerelease_that_is_placed_by_its_date_alone_says_so(world):
+    world.release("1.1rc1", FAST, uploaded="2024-01-01")
+    world.release("1.1", SLOW)
+    world.repository.tag("1.1", world.commits(FAST, SLOW)[-1])
+    result = world.search(world.plan("1.1rc1", "1.1"))
+    assert "no tag for `1.1rc1`, and its date leaves no commit" in result.bisection.stopped
