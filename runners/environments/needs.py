@@ -35,6 +35,8 @@ class Needs:
         self._module_is_known = any(map(self._is_own, self._imports))
         listed = plan.project.allowed_packages
         self._allowed = None if listed is None else {index_requirement(n).name for n in listed}
+        self.reported = plan.reproducer.reported
+        """A day on which the reporter had all of this."""
         self.items: list[Need] = []
         self.extras: set[str] = set()
         """The package's own."""

@@ -181,7 +181,8 @@ class Resolver:
         if need.origin == "report" and asked.specifier:
             forms.append(Need(Requirement(asked.name), need.origin))
         for form in forms:
-            for base in (request, replace(request, until=None, prefer=pins)):
+            later = (replace(request, until=day, prefer=pins) for day in self._days_after(request))
+            for base in (request, *later):
                 try:
                     solved = self._solve(_adding(base, form), interpreter)
                 except Unresolvable as error:
@@ -206,6 +207,13 @@ class Resolver:
             )
         )
         return request, pins
+
+    def _days_after(self, request: Request) -> list[Date | None]:
+        """Later days to take a need from, earliest first: today's may not suit an old package."""
+        if request.until is None:
+            return []
+        days = {self._needs.reported, request.until + timedelta(days=365)}
+        return [*sorted(day for day in days if day and request.until < day < Date.today()), None]
 
     def _solve(self, request: Request, interpreter: Interpreter) -> tuple[Request, dict[str, str]]:
         """Resolve, building those dependencies that have never had a wheel."""

@@ -1,5 +1,7 @@
 """What is installed beside the package."""
 
+from datetime import date
+
 import pytest
 
 from reproducers.values import UserError
@@ -98,6 +100,15 @@ def test_a_requirement_younger_than_the_release_leaves_the_rest_at_their_date(in
     index.add("subject", "1.0", requires=["helper"])
     prepared, _ = prepare(index, "1.0", options={"requirements": ("young",)})
     assert prepared.environments["1.0"].packages == {"helper": "1", "subject": "1.0", "young": "1"}
+
+
+@pytest.mark.parametrize(("reported", "taken"), [(date(2023, 10, 1), "1"), (None, "2")])
+def test_a_younger_requirement_is_of_the_reports_time_and_not_todays(index, reported, taken):
+    for version, uploaded in (("1", "2023-09-01"), ("2", "2024-02-01"), ("3", "2025-06-01")):
+        index.add("young", version, uploaded=uploaded)
+    index.add("subject", "1.0")
+    prepared, _ = prepare(index, "1.0", requirements=("young",), reported=reported)
+    assert versions_of("young", prepared) == [taken]
 
 
 def test_a_reports_pin_gives_way_and_an_options_does_not(index):
