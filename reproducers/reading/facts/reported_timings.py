@@ -4,15 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from reproducers.metrics.units import named_in
-from reproducers.profiles.distributions import WELL_KNOWN
 from reproducers.reading.facts.mentions import Mention, cells_of
 from reproducers.reading.facts.remarks import Remark
 from reproducers.reading.facts.sentences import Sentence
+from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Figure
 
 MAX_FIGURES = 12
-_VERSIONED = WELL_KNOWN | {"python", "cpython", "python3", "ubuntu"}
-"""In a sentence, a bare number after one of these is its version."""
 _DIFFERENT = 1.2
 """The least ratio of two figures that says something of their versions."""
 
@@ -101,7 +99,8 @@ def _amounts(sentence: Sentence) -> Iterator[int]:
         # Part of `1,500` or of `0,38`, which cannot be told apart.
         split = before == "," and sentence.touches(index) and sentence.touches(index - 1)
         bare = len(decimals) > 1 and after in ("", "|", "(", ",", ".", "on", "in", "with")
-        bare = bare and not (before in _VERSIONED and sentence.passage.kind in ("title", "prose"))
+        version = before in OTHER_SOFTWARE and sentence.passage.kind in ("title", "prose")
+        bare = bare and not version
         if before not in ("±", "=") and not split and (sentence.unit_after(index) or bare):
             yield index
 
