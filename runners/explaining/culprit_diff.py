@@ -3,11 +3,12 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
 from reproducers.calls import ChangedFunction
+from reproducers.rendering.calls import takes_longer_each
 from runners.environments.sources import Commit
 from runners.environments.sources.mirror import Hunk, Mirror
 from runners.explaining.function_changes import function_changes
@@ -18,8 +19,8 @@ _LEAST_SHARE = 0.3
 _NEARLY_ALL = 0.8
 
 
-def changed_function(profiles: Profiles, diff: "Diff") -> ChangedFunction | None:
-    """Of several that carry nearly as much, the innermost. Lines are those of the slow side."""
+def changed_functions(profiles: Profiles, diff: "Diff") -> list[ChangedFunction]:
+    """Those that carry most or nearly as much, innermost first. Lines are the slow side's."""
     sides = [_inclusive(stacks) for stacks in (profiles.before, profiles.after)]
     sites: Counter[Site] = Counter()
     depths: Counter[tuple[str, str]] = Counter()
@@ -34,11 +35,28 @@ def changed_function(profiles: Profiles, diff: "Diff") -> ChangedFunction | None
         for name, counts in samples.items()
         if profiles.moved(*counts) and profiles.change(*counts) >= _LEAST_SHARE * profiles.whole
     }
-    if not changes:
-        return None
     leading = [name for name in changes if changes[name] >= _NEARLY_ALL * max(changes.values())]
-    name = max(leading, key=depths.__getitem__)
-    site = max((site for site in sites if site.name == name), key=sites.__getitem__)
+    return [
+        _described(
+            max((site for site in sites if site.name == name), key=sites.__getitem__),
+            diff,
+            profiles.seconds(*samples[name]),
+        )
+        for name in sorted(leading, key=lambda name: -depths[name])
+    ]
+
+
+def at_fault(found: Sequence[ChangedFunction], *, slower: bool) -> ChangedFunction | None:
+    """The innermost, but one that is merely called more often gives way to a changed caller."""
+
+    def costs_as_before(each: ChangedFunction) -> bool:
+        counted = each.calls is not None and all(each.calls)
+        return counted and takes_longer_each(each.calls, each.before, each.after) != slower
+
+    return min(found, key=costs_as_before, default=None)
+
+
+def _described(site: Site, diff: "Diff", seconds: dict[str, float]) -> ChangedFunction:
     site = _in_cython(site) if diff.cython_source_of(site) else site
     path = diff.path_of(site.file) or site.file
     return ChangedFunction(
@@ -49,7 +67,7 @@ def changed_function(profiles: Profiles, diff: "Diff") -> ChangedFunction | None
         commit=diff.commit,
         path=path,
         changed_line=diff.changed_text(path, site.line),
-        **profiles.seconds(*samples[name]),
+        **seconds,
     )
 
 

@@ -14,7 +14,7 @@ from runners.environments.environment import Environment
 from runners.environments.pythons import minor_of
 from runners.explaining import call_tree, gains, profiling, stacks, wording
 from runners.explaining.changes import Confirmed
-from runners.explaining.culprit_diff import Diff, changed_function
+from runners.explaining.culprit_diff import Diff, at_fault, changed_functions
 from runners.explaining.gains import Profiles, Tally
 from runners.explaining.time_left import TimeLeft
 from runners.explaining.timed_statements import (
@@ -143,19 +143,18 @@ class ScriptProfile:
         )
         slow = after if slower else before
         found = gains.gains(profiles, before, after)
-        changed = changed_function(profiles, self._diff) if self._diff else None
+        changed = changed_functions(profiles, self._diff) if self._diff else []
         named = [slow.busiest(gain.name).name for gain in found if gain.kind == "function"][:1]
-        named += [(changed.function, changed.file)] if changed and not changed.native else []
+        named += [(each.function, each.file) for each in changed if not each.native]
         calls = self._calls(named, counted) if named and counted is not None else lambda _: None
         found = [_placed(gain, slow, calls) for gain in found]
-        if changed:
-            changed = changed.model_copy(update={"calls": calls((changed.function, changed.file))})
+        changed = [e.model_copy(update={"calls": calls((e.function, e.file))}) for e in changed]
         explanation = Explanation(
             before=self.change.before.version,
             after=self.change.after.version,
             gains=tuple(found),
             paths=call_tree.paths(profiles),
-            changed=changed,
+            changed=at_fault(changed, slower=slower),
             tree=call_tree.nodes(profiles),
         )
         if not (found or explanation.paths or self.brief):

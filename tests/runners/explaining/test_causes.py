@@ -76,9 +76,13 @@ def test_no_function_is_blamed_for_its_docstring(world):
 
 @pytest.mark.parametrize(
     "helper",
-    ["def _rest():\n    sleep(0.01)\n", "def rest():\n    # In seconds.\n    sleep(\n0.01)\n"],
+    [
+        "def _rest():\n    sleep(0.01)\n",
+        "def rest():\n    # In seconds.\n    sleep(\n0.01)\n",
+        "def rest():\n    return sleep(0.01)\n",
+    ],
 )
-def test_a_function_that_only_got_a_new_name_or_layout_is_not_blamed(world, helper):
+def test_a_function_that_changed_at_no_cost_is_not_blamed_for_its_caller(world, helper):
     def version(helper, count):
         loop = f"def work():\n    for _ in range({count}):\n        {helper[4:].split(':')[0]}\n"
         return package(source=f"from time import sleep\n{helper}{loop}")
