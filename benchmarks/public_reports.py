@@ -56,6 +56,7 @@ def plan_of(path: Path, package: str, created: str | None) -> Plan:
 def bare_seconds(plan: Plan, result: Result) -> float:
     rows = [each for each in result.subjects if each.metrics]
     targets = [Target(version=version) for version in dict.fromkeys(s.version for s in rows)]
+    plan = plan.model_copy(update={"device": result.device or plan.device})
     with open_run_context(plan, {}, RunnerSettings(), FirstSample()) as context:
         trial = Trial(context)
 
