@@ -208,7 +208,11 @@ def _ends(
     pairs = [(below(titled_goods, bad), bad) for bad in bads if bad in titled]
     pairs += [(below(goods, bad), bad) for bad in bads]
     pairs += [(above(firm, bad), bad) for bad in bads[::-1] if not below(plain, bad)]
-    pairs += [(below(plain, bad), bad) for bad in bads[:1]]
+    # A prerelease of the slow version is likelier what the reporter ran than what was fast.
+    finals = [
+        text for text in plain if not (bads and _leads_up_to(number_of(text), number_of(bads[0])))
+    ]
+    pairs += [(below(finals, bad) or below(plain, bad), bad) for bad in bads[:1]]
     pairs += [(above(goods, bad), bad) for bad in bads[::-1]]
     good, bad = next((pair for pair in pairs if pair[0]), (None, bads[0] if bads else None))
     if goods and not bads:
@@ -231,6 +235,10 @@ def _ends(
         evidence["order"] = Evidence(status="stated" if stated else "guessed", text=text)
     lone = said.get((good or bad or "") if not (good and bad) else "", [])
     return good, bad, evidence, any(c.role == ("fixed" if good else "since") for c in lone)
+
+
+def _leads_up_to(early: Version, final: Version) -> bool:
+    return early.is_prerelease and Version(early.base_version) == final
 
 
 def _view(mentions: Sequence[Candidate]) -> Candidate | None:

@@ -25,6 +25,7 @@ from reproducers.reading.facts.slow_side import (
     by_sentences,
     comparisons_in,
     most_certain,
+    sign_of,
     speaks_of_the_past,
 )
 from reproducers.reproducer import AxisPoint, Candidate, Claim, Evidence, Reproducer
@@ -58,7 +59,7 @@ def compared_code(
         or speaks_of_the_past(blocks[0].lines[0].text)
         or any(word.startswith(_HISTORY) for sentence in prose for word in sentence.words)
     )
-    for found in possible_sides(choice):
+    for found in possible_sides(choice, sign_of):
         sides = [Described(side.label, found.reached(side), side.place) for side in found.sides]
         magics = all(has_magic(side.code) for side in found.sides)
         if any(speaks_of_the_past(s.label) or _VERSION.search(s.label) for s in sides):

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from reproducers.reproducer import Reproducer
 from reproducers.sample import Sample
+from reproducers.script.clocks import measures_itself
 from reproducers.script.cost_checks import SHOW, Edit, cost_checks
 from reproducers.script.entry_points import missed_its_work, only_entry_point
 from reproducers.script.missing_names import code_in_strings, timing_calls
@@ -36,6 +37,8 @@ _ANSWERS = {
 _WAITS = {"show", "sleep", "pause", "waitKey", "waitforbuttonpress", "ginput", "mainloop"}
 _LONG_SLEEP = 5.0
 _AWAIT = "_await = __import__('asyncio').get_event_loop().run_until_complete"
+_JOIN = "for _child in __import__('multiprocessing').active_children(): _child.join()"
+_NOT_TO_JOIN = ("active_children", "Pool", "Manager", "ProcessPoolExecutor", "Queue")
 _NO_WINDOW = re.compile(r"Cannot load backend|no display name|Failed to import any.* Qt", re.I)
 
 
@@ -78,7 +81,7 @@ def repaired(script: Script, sample: Sample) -> Reproducer | None:
     if sample.cut:
         repairs = [_without_wait]
     elif sample.status == "ok":
-        repairs = [_without_input, _without_debugger, _with_entry_point]
+        repairs = [_without_input, _without_debugger, _with_entry_point, _with_joins]
     else:
         repairs = [_without_input, _without_debugger, _with_awaits, _with_timeit_globals]
         repairs += [_without_cost_checks, _without_window, _without_wait]
@@ -148,6 +151,16 @@ def _with_entry_point(script: Script, sample: Sample) -> Reproducer | None:
         return None
     note = f"called `{entry.name}`, the script's only entry point, which nothing called."
     return script.changed(note, after=entry.call)
+
+
+def _with_joins(script: Script, sample: Sample) -> Reproducer | None:
+    """A pool's workers never end, and a script's own clock would stop before the wait."""
+    called = {callee(call) for call in script.own.calls}
+    starts = {"Process", "start"} <= called and called.isdisjoint(_NOT_TO_JOIN)
+    if not (sample.idle and starts) or measures_itself(script.own.masked):
+        return None
+    note = "waited for the processes that the script starts and leaves running."
+    return script.changed(note, after=_JOIN)
 
 
 def _without_input(script: Script, sample: Sample) -> Reproducer | None:

@@ -43,12 +43,21 @@ def is_growth(result: Result) -> bool:
 
 
 def suspect_row(subjects: Sequence[Subject], claim: Claim, metric: str | None) -> int | None:
-    """The row to speak of first: one that grows, and the one that the report is about."""
+    """The row to speak of first: one that grows, and the one that the report is about.
+
+    Where that is only a guess, a version that leaks far more goes ahead.
+    """
+
+    def is_dwarfed(subject: Subject, growth: Growth) -> bool:
+        peers = (each for each in subjects if each.judged and each.variation == subject.variation)
+        theirs = filter(None, (growth_in(each, metric) for each in peers))
+        return any(difference(growth, other) == "slower" for other in theirs)
 
     def rank(index: int, growth: Growth) -> tuple[bool, ...]:
         each = subjects[index]
         return (
             growth.verdict != "grows",
+            claim.status("bad") != "stated" and is_dwarfed(each, growth),
             not stands_for(each, claim.bad),
             stands_for(each, claim.good),
             not each.named,

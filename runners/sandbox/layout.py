@@ -1,7 +1,7 @@
 """What a job sees of the file system, as bubblewrap's arguments."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,7 @@ SCRATCH = Path("/tmp")
 SHARED_MEMORY = Path("/dev/shm")
 LIBRARIES = Path("/run/libraries")
 
+_ZONE, _LOCAL_TIME = "Etc/UTC", Path("/etc/localtime")
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 # Owners keep their own things here, where the rest of /usr is the distribution's.
 _HIDDEN = ("/usr/local", "/usr/src")
@@ -57,15 +58,16 @@ def owner_mounts(setting: str) -> tuple[Mount, ...]:
 
 
 def made_up_files() -> dict[str, str]:
-    """Stand in for the host's, so that looking up the user or `localhost` works."""
+    """Stand in for the host's, so that looking up the user, the time zone or `localhost` works."""
     return {
         "/etc/passwd": f"reprobot:x:{JOB_ID}:{JOB_ID}::{SCRATCH / HOME}:/bin/sh\n",
         "/etc/group": f"reprobot:x:{JOB_ID}:\n",
         "/etc/hosts": "127.0.0.1 localhost reprobot\n::1 localhost\n",
+        "/etc/timezone": f"{_ZONE}\n",
     }
 
 
-def mount_arguments(job: Job, limits: ResourceLimits, mounts: Iterable[Mount]) -> list[str]:
+def mount_arguments(job: Job, limits: ResourceLimits, mounts: Sequence[Mount]) -> list[str]:
     """Everything but the last step, which makes the root read-only."""
     words: list[str] = []
     for name in _SYSTEM:
@@ -73,6 +75,8 @@ def mount_arguments(job: Job, limits: ResourceLimits, mounts: Iterable[Mount]) -
             words += ["--symlink", str(Path(name).readlink()), name]
         elif Path(name).exists():
             words += ["--ro-bind", name, name]
+    if all(mount.target != _LOCAL_TIME for mount in mounts):
+        words += ["--symlink", f"/usr/share/zoneinfo/{_ZONE}", str(_LOCAL_TIME)]
     hidden = [name for name in _HIDDEN if Path(name).is_dir() and not Path(name).is_symlink()]
     for name in hidden:
         words += ["--tmpfs", name]

@@ -73,6 +73,10 @@ REPAIRED = {
         "`import multiprocessing as mp`",
     ),
     "main": ("import toy\ndef helper(): pass\ndef main():\n    toy.work()", "called `main`"),
+    "unjoined-daemon": (
+        "import toy, multiprocessing as m\nm.Process(target=toy.work, daemon=True).start()",
+        "waited for the processes",
+    ),
     "defaults": ("import toy\ndef go(n=1):\n    toy.work()", "called `go`"),
     "coroutine": ("import toy\nasync def go():\n    toy.work()", "called `go`"),
     "after-set-up": ("import toy\ng = toy.Grid() @ 1\ndef go():\n    g @ 1", "called `go`"),

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -96,8 +96,8 @@ class Sides:
         return False
 
 
-def possible_sides(choice: Choice) -> Iterator[Sides]:
-    """The likeliest first."""
+def possible_sides(choice: Choice, sign_of: Callable[[str], int]) -> Iterator[Sides]:
+    """The likeliest first. `sign_of` is zero for words that call nothing slow or fast."""
     chosen = choice.snippets
     if not chosen or any(snippet.source.tree is None for snippet in chosen):
         return
@@ -122,6 +122,9 @@ def possible_sides(choice: Choice) -> Iterator[Sides]:
             Sides(chosen, _blocks(chosen)),
             Sides(widened, _blocks(widened), plain=True),
             Sides(chosen, [side for each in chosen for side in _ending(each)], plain=True),
+            Sides(
+                chosen, [side for each in chosen for side in _sections(each, sign_of)], plain=True
+            ),
             Sides(chosen, [side for side in calls if side.label], plain=True),
             Sides(chosen, bare, plain=True),
             Sides(chosen, calls[-2:], plain=True),
@@ -202,6 +205,18 @@ def _ending(snippet: Snippet) -> list[Side]:
     """Its last statement, for a block that also holds the setup of those after it."""
     last = [node for node in working(snippet.source)[-1:] if not _is_setting(node)]
     return [replace(_part(snippet, node, node), label=snippet.lead.strip()) for node in last]
+
+
+def _sections(snippet: Snippet, sign_of: Callable[[str], int]) -> list[Side]:
+    """What stands under a comment that calls it slow or fast, down to the next comment or gap."""
+    sections: list[Side] = []
+    for node in working(snippet.source):
+        part = _part(snippet, node, node)
+        if sign_of(part.label):
+            sections.append(part)
+        elif sections and not part.label and part.first == sections[-1].last + 1:
+            sections[-1] = replace(sections[-1], last=part.last)
+    return sections
 
 
 def _part(snippet: Snippet, start: ast.stmt, end: ast.stmt) -> Side:

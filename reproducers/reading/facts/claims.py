@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from reproducers.candidates import Settled, settle
@@ -27,7 +27,8 @@ _FACTOR = re.compile(
     r"""(?ix)(?<![\w.,])(?:(?P<number>\d{1,3}(?:,\d{3}){1,2}|\d{1,6}(?:\.\d+)?
     |two|three|four|five|six|ten|twenty|hundred)
     (?:\ ?(?:-|to)\ ?\d{1,6})?\ ?(?:(?P<percent>%)|[x×](?!\w)|-?fold|times)|twice)[*`]*
-    \ (?:\w+\ ){0,2}?(?:slow|long|worse|more|regress|fast|quick|as\ |what|perf|the\ time)
+    \ (?:\w+\ ){0,2}?(?:slow|long|worse|more|regress|fast|quick|as\ |what|perf
+    |the\ (?:time|amount|mem))
     | factor\ (?:of\ )?~?(?P<factor>\d{1,6}(?:\.\d+)?)(?!,?\d)"""
 )
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "twenty": 20}
@@ -39,6 +40,7 @@ _MEMORY = word_set("memory mem oom ram rss memoryerror freed collected deallocat
 _SIZES = word_set("mb gb mib gib gigabytes")
 _USES = word_set("uses consumes allocates eats usage")
 _SLOWNESS = ("slow", "speed", "latency", "faster")
+_TIME_FACTORS = ("slow", "long", "fast", "quick")
 _DURATION = word_set("time runtime longer")
 """These give way to a word for memory, as in "memory grows over time"."""
 _TAKING = word_set("take takes taking took")
@@ -97,7 +99,7 @@ def claim_in(
     if not (ends.good and ends.bad):
         ends = _commit_ends(commits) or ends
     prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
-    factor, of_factor = _factor(prose) or _ratio(versions, ends) or (None, None)
+    factor, of_factor = _factor(prose, about[0]) or _ratio(versions, ends) or (None, None)
     scaling, of_scaling = scaling_in(prose) or (None, None)
     parts = {"about": about[1], "factor": of_factor, "change": _change(prose, ends) or of_scaling}
     parts["growth"] = growth_claimed(prose) if about[0] == "memory" else None
@@ -160,12 +162,13 @@ def _tells_cost(sentence: Sentence) -> bool:
     return lasts and not _TAKING.isdisjoint(sentence.words)
 
 
-def _factor(prose: Sequence[Sentence]) -> tuple[float, Evidence] | None:
+def _factor(prose: Sequence[Sentence], about: About) -> tuple[float, Evidence] | None:
     """The first one in words, and the low end of a range. One that is stated comes first."""
     factors = []
     for sentence in prose:
         words, matches = sentence.words, sentence.matches
-        found = _FACTOR.search(sentence.passage.text, matches[0].start(), matches[-1].end())
+        every = _FACTOR.finditer(sentence.passage.text, matches[0].start(), matches[-1].end())
+        found = next((each for each in every if not _is_of_another_kind(each, about)), None)
         if found is None:
             continue
         written = (found["number"] or found["factor"] or "two").lower().replace(",", "")
@@ -186,6 +189,16 @@ def _factor(prose: Sequence[Sentence]) -> tuple[float, Evidence] | None:
             )
             factors.append((factor, evidence))
     return max(factors, key=lambda each: each[1].status == "stated", default=None)
+
+
+def _is_of_another_kind(factor: re.Match[str], about: About) -> bool:
+    """A report may give one factor for time and another for memory."""
+    words = takewhile(
+        lambda word: word not in BREAKS,
+        re.findall(r"[a-z]+|[,;]", factor.string[factor.start() : factor.end() + 20].lower()),
+    )
+    kinds = (word in _MEMORY for word in words if word in _MEMORY or word.startswith(_TIME_FACTORS))
+    return next(kinds, about == "memory") != (about == "memory")
 
 
 def _ratio(versions: Versions, ends: Settled) -> tuple[float, Evidence] | None:

@@ -11,6 +11,7 @@ from reproducers.reproducer import Role
 
 BREAKS = word_set(", ; and or but while whereas though although however so because which")
 CONTRASTS = word_set("than compared comparing comparison relative vs versus against unlike")
+_DASHES = word_set("- \u2013 \u2014")
 _ONWARDS = word_set("later newer above higher up onwards onward +")
 _STARTS = word_set("since >= introduced starting started starts beginning began first")
 _ELLIPSIS = word_set("is does did was do has have it in on with so longer any more . ) ( !")
@@ -95,6 +96,13 @@ def _clause(words: Sequence[str], group: Sequence[int], places: Sequence[int]) -
         inside = words[i:close]
         if any(i < p < close for p in places) and (tone_of(inside).sign or "isn't" in inside):
             breaks |= {i, close}
+    for i in (i for i, word in enumerate(words) if word in _DASHES):
+        # A dash also joins a version to what is said of it, and two versions to a range.
+        start = max((each + 1 for each in breaks if each < i), default=0)
+        halves = (range(start, i), range(i + 1, min([len(words), *(b for b in breaks if b > i)])))
+        speak = all(tone_of(words[half.start : half.stop]).sign for half in halves)
+        if speak and all(any(p in half for p in places) for half in halves):
+            breaks |= set() if group[0] < i < group[-1] else {i}
     # "1.2 and later" goes on.
     after = (i for i in breaks if i > group[-1] and _ONWARDS.isdisjoint(words[i + 1 : i + 2]))
     end = min(after, default=len(words))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from reproducers.metrics.units import Quantity, unit_at, word_set
@@ -13,7 +14,8 @@ _LONGEST_SENTENCE = 150
 
 _WORD = re.compile(
     r"""(?<![\d.])\d{1,9}+(?:\.\d{1,20}+)?+e[-+]\d{1,2}+\b
-    | (?P<dotted>(?:(?<![\d.])|(?<=\.\.))\d{1,4}+\.(?:[x*](?!\w)|\d{1,4}+(?:\.\d{1,4}+){0,2}+
+    | (?P<dotted>(?:(?<![\d.])|(?<=\.\.)|(?<=\bv\.)|(?<=\bver\.))
+      \d{1,4}+\.(?:[x*](?!\w)|\d{1,4}+(?:\.\d{1,4}+){0,2}+
       (?:\.[x*](?!\w)|(?:[.-]?(?:a|b|rc|alpha|beta)\.?\d{1,12}+)?
       (?:\.?post\d{1,9}+)?(?:[.-]?dev\d{0,14}+)?)))
       (?:\+[\w.]*\w|-\d++-g[\da-f]++|-py\d[\w.-]++)?(?!\d|\.\d)
@@ -45,8 +47,8 @@ _DENIED = dict.fromkeys(("help", "fix", "solve", "resolve", *_ENDING), -1) | dic
 """Words that say something only after a negation."""
 _TROUBLES = word_set("problem problems issue bug slowdown regression leak slowness degradation")
 _UP = word_set(
-    "more higher increase increased increases increasing doubled double tripled grew grows growing "
-    "climbs climbing"
+    "more higher increase increased increases increasing doubled double tripled grew grow grows "
+    "growing climb climbs climbing"
 )
 _DOWN = word_set("less lower decrease decreased drop dropped drops fell loss reduced half")
 _COSTS = word_set("time runtime latency memory ram overhead")
@@ -160,7 +162,8 @@ def tone_of(words: Sequence[str]) -> Tone:
         used |= near
     if not said:
         return Tone(1 if any(words[i + 1 : i + 2] == ["longer"] for i in negations) else 0)
-    clear = len(set(said)) == 1 and used == negations and _HEDGES.isdisjoint(words)
+    hedged = any(b in _HEDGES and (a, b) != ("as", "expected") for a, b in pairwise(["", *words]))
+    clear = len(set(said)) == 1 and used == negations and not hedged
     return Tone(said[-1], clear, bool(cures) and said[-1] < 0)
 
 

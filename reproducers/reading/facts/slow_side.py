@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from reproducers.metrics.output_numbers import text_figures
@@ -69,7 +70,10 @@ def most_certain(rankings: Sequence[Ranking | None]) -> Ranking | None:
 
 
 def speaks_of_the_past(text: str) -> bool:
-    return not _OF_THE_PAST.isdisjoint(words_of(text))
+    """Words such as "the slow version" are as often one way to write the code."""
+    words = words_of(text)
+    named = (b for a, b in pairwise(["", *words]) if b != "version" or not tone_of([a]).sign)
+    return not _OF_THE_PAST.isdisjoint(named)
 
 
 def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
@@ -94,7 +98,7 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
 
 def by_labels(sides: Sequence[Described]) -> Ranking | None:
     """From `# slow` or "This is fast:"."""
-    signs = [_sign_of(side.label) for side in sides]
+    signs = [sign_of(side.label) for side in sides]
     if len(set(signs)) < 2:
         return None
     slow, fast = signs.index(max(signs)), signs.index(min(signs))
@@ -163,7 +167,7 @@ def by_sentences(sides: Sequence[Described], comparisons: Sequence[Comparison]) 
     return max(found, key=lambda each: each.is_stated, default=None)
 
 
-def _sign_of(label: str) -> int:
+def sign_of(label: str) -> int:
     """In "slower than the above", only what comes before the pivot is said of this side."""
     words = words_of(label.replace("n't", " not"))
     pivot = next((i for i, word in enumerate(words) if word in CONTRASTS), None)

@@ -322,3 +322,34 @@ def test_the_version_of_something_else_is_no_timing(beside):
 def test_numbers_are_read_with_their_separators_and_exponents(text):
     claim = chosen(text).claim
     assert (claim.good, claim.bad, claim.factor) == ("1.7.1", "1.8.1", 12_000)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "There is a problem in version 1.4.0 - all is as expected and fine in version 1.3.0.",
+        "1.3.0 is quick \u2014 1.4.0 is slow.",
+        "1.3.0 - fast, 1.4.0 - slow",
+        "On v.1.3.0 the memory does not grow. On ver.1.4.0 the memory grows.",
+    ],
+)
+def test_both_ends_are_stated_whatever_the_punctuation(text):
+    claim = chosen(text).claim
+    assert (claim.good, claim.bad, claim.status("order")) == ("1.3.0", "1.4.0", "stated")
+
+
+def test_a_prerelease_of_the_slow_version_is_not_guessed_to_be_the_fast_one():
+    claim = planned("# 1.4 is slow\nI ran shapely 1.3.0 and 1.4.0rc1.").reproducer.claim
+    assert (claim.good, claim.bad) == ("1.3.0", "1.4")
+
+
+@pytest.mark.parametrize(("title", "factor"), [("High memory use", 4), ("Slow reading", 2)])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "It needs 4 times the amount of memory, and is 2 times slower.",
+        "It is twice as slow and takes 4x more RAM.",
+    ],
+)
+def test_the_factor_is_of_what_the_report_is_about(title, body, factor):
+    assert planned(f"# {title}\n{body}").reproducer.claim.factor == factor

@@ -285,3 +285,13 @@ def test_versions_of_which_nothing_is_said_give_way_to_a_stated_comparison_of_co
     quoted = fenced("9 ms ± 1 ms per loop\n3 ms ± 1 µs per loop", "") + "So 9 ms and 3 ms."
     found = read(f"{said}\n\n{SETUP}{fenced(TIMEITS)}{quoted}", title="sum is slower than max")
     assert (found.claim.slow and found.claim.slow.variant) == slow
+
+
+def test_a_comment_that_calls_code_slow_or_fast_covers_the_lines_below_it():
+    code = (
+        "import numpy as np\n# Some data\na = np.ones(9)\n# The slow version\nb = sum(a)\n"
+        "# The fast version\nc = a.copy()\nb = c.sum()"
+    )
+    found = read(fenced(code), title="Slow sums")
+    assert parts(found, found.claim.slow)[1].strip() == "b = sum(a)"
+    assert parts(found, found.claim.fast)[1].strip() == "c = a.copy()\nb = c.sum()"

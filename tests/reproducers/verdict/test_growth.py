@@ -15,7 +15,7 @@ from reproducers.reproducer import Claim, Evidence
 from reproducers.result import Result, Subject
 from reproducers.sample import MemoryCurve, Sample
 from reproducers.script.repeating_lines import repeating_lines
-from reproducers.verdict.growth import asks_growth
+from reproducers.verdict.growth import asks_growth, suspect_of
 from reproducers.verdict.growth_run import GrowthRun
 from reproducers.verdict.outcome import with_outcome
 from tests.support.reading import fenced, read
@@ -208,3 +208,12 @@ def test_the_option_asks_whatever_the_report_says_and_needs_a_runner_that_knows_
 )
 def test_the_lines_that_repeat_work(script, lines):
     assert repeating_lines(script) == lines
+
+
+@pytest.mark.parametrize(("status", "leads"), [("guessed", "1"), ("stated", "2")])
+def test_a_far_larger_leak_leads_where_the_slow_version_is_a_guess(status, leads):
+    claimed = claim(bad="2")
+    evidence = claimed.evidence | {"bad": Evidence(status=status, text="")}
+    shapes = {"1": leak, "2": lambda at: 100e3 * at}
+    result, *_ = watch(shapes, claimed.model_copy(update={"evidence": evidence}))
+    assert suspect_of(result)[0].version == leads

@@ -66,6 +66,14 @@ def test_host_files_are_out_of_sight(sample, canary):
     assert (taken.status, taken.output) == ("ok", "")
 
 
+def test_the_time_zone_is_utc_unless_the_owner_mounts_another(sample, canary):
+    script = "import os; print(open('/etc/timezone').read(), os.readlink('/etc/localtime'))"
+    assert sample(script).output.split() == ["Etc/UTC", "/usr/share/zoneinfo/Etc/UTC"]
+    mounted = {"mounts": f"{canary}:/etc/localtime"}
+    shown = sample("print(open('/etc/localtime').read())", settings=mounted)
+    assert canary.read_text() in shown.output
+
+
 def test_the_runners_variables_and_processes_are_out_of_sight(sample, monkeypatch):
     monkeypatch.setenv("REPROBOT_RUNNER_TOKEN", secret := secrets.token_hex())
     script = """
