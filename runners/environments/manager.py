@@ -239,16 +239,20 @@ class EnvironmentManager:
         pinned = [each for each in waiting.values() if each.version in self._plan.pins]
         for installed in filter(None, self._pool.map(self._as_pinned, pinned)):
             self._done[installed.candidate.version] = installed
-        # What the verdict covers sets the constraints, so that the newest release cannot skew it.
-        for judged in (True, False):
+        for leading in (True, False):
             group = [
                 candidate
                 for target, candidate in waiting.items()
-                if target.judged == judged and target.version not in self._done
+                if self._leads(target) == leading and target.version not in self._done
             ]
             installs = self._installed(targets)
             self._done |= aligner.join(group, installs) if installs else aligner.align(group)
         self._installer.layers.finish()
+
+    def _leads(self, target: Target) -> bool:
+        """What the report is about sets the constraints, so the newest release cannot skew it."""
+        alone = self._plan.options.alone or self._plan.reproducer.claim.alone
+        return target.judged and not (alone and target.newest and not target.named)
 
     def _as_pinned(self, candidate: Candidate) -> Installed | None:
         pin = self._plan.pins[candidate.version]

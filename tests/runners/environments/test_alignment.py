@@ -63,6 +63,13 @@ def test_the_newest_release_does_not_change_what_the_reported_ones_get(helpers):
         assert versions_of("helper", manager.prepare(targets)) == ["1", "1", "3"]
 
 
+def test_the_newest_release_does_not_change_what_a_lone_version_gets(helpers):
+    release(helpers, "1.0", "2023-06-01")
+    release(helpers, "3.0", "2023-10-01", "helper>=3")
+    prepared, _ = prepare(helpers, "1.0", options={"alone": True})
+    assert versions_of("helper", prepared) == ["1", "3"]
+
+
 def test_a_version_that_does_not_import_moves_and_the_others_follow(helpers):
     release(helpers, "1.0", "2023-06-01")
     release(helpers, "2.0", "2023-08-01", source="import helper; assert helper.__version__ > '1'")
