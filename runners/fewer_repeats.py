@@ -14,6 +14,8 @@ from reproducers.rendering.remarks import words_for
 from reproducers.result import SCRIPT_TIME, Result, Subject
 from reproducers.sample import Sample
 from reproducers.script.repeats import Repeats, repeats_of
+from reproducers.script.syntax import has_line, source_of
+from reproducers.script.variants import timing_statements
 from reproducers.size_axis import needs_printed_sizes
 from reproducers.stats.stopping import DEFAULT_SAMPLING
 from reproducers.verdict.claims import is_backwards
@@ -40,7 +42,8 @@ def compare_within_budget(context: RunContext, targets: Sequence[Target]) -> Res
     plan = context.plan
     between_versions = not (plan.reproducer.claim.alone or axes_of(plan.reproducer))
     between_versions = between_versions and not needs_printed_sizes(plan)
-    if not (between_versions and may_cut(plan) and _repeats(context).counts):
+    fits = (between_versions and may_cut(plan)) or _contrasts_like_repeats(context)
+    if not (fits and _repeats(context).counts):
         return compare(context, targets)
     budget = min(plan.options.budget or DEFAULT_SAMPLING, context.settings.max_budget)
     start = context.sampled_seconds
@@ -61,6 +64,16 @@ def compare_within_budget(context: RunContext, targets: Sequence[Target]) -> Res
     if divisor > 1:
         return _warned(context, again, in_step=False)
     return again.model_copy(update={"notes": (*again.notes, words_for(Remark("repeats_restored")))})
+
+
+def _contrasts_like_repeats(context: RunContext) -> bool:
+    """Whether two timings of one script are compared, and fewer repeats shorten both alike."""
+    plan, counts = context.plan, _repeats(context).counts
+    if not plan.reproducer.claim.metrics or plan.options.timeout or axes_of(plan.reproducer):
+        return False
+    timings = timing_statements(source_of(plan.reproducer.script or ""))
+    each_own = [[has_line(node, c.repeater.lineno) for c in counts].count(True) for node in timings]
+    return len(counts) > 1 and set(each_own) == {1} and len({c.written for c in counts}) == 1
 
 
 def _repeats(context: RunContext) -> Repeats:

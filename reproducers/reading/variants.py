@@ -67,13 +67,14 @@ def compared_code(
         if claim.metrics and not magics:
             break
         worded = [by_labels(sides), by_sentences(sides, comparisons)]
-        ranking = most_certain([by_figures(sides, said, claim.factor), *worded])
+        quoted = by_figures(sides, said, claim.factor)
+        ranking = most_certain([quoted, *worded])
         sizes = len(sides) > 2 and len({_NUMBERS.sub("", side.code) for side in sides}) == 1
         stated = ranking is not None and ranking.is_stated
         if history or sizes or found.are_stages:
             compared = stated and any(worded)
         elif found.plain:
-            compared = stated
+            compared = stated or bool(comparisons and (quoted or (ranking and found.are_one_call)))
         elif ranking:
             compared = any(worded) or magics or bool(comparisons) or found.are_alike
         else:

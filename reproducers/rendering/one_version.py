@@ -49,6 +49,8 @@ def newest_words(result: Result, subject: Subject) -> str:
     if newest is subject:
         return "That is the newest release."
     lead, change = f"The newest release, {name_of(newest)},", change_in(newest, result.headline)
+    if newest.role == "baseline" and (own := change_in(subject, result.headline)):
+        change = own.inverse()
     if change is None:
         stopped = newest.status == "timeout"
         return f"{lead} {'did not end either' if stopped else 'could not be measured'}."

@@ -241,7 +241,10 @@ class ComparisonSet:
             for name in basis.shared:
                 priority = "passing"
                 if self._is_about_cost:
-                    priority = "deciding" if name == basis.costliest and not dropped else priority
+                    # A later version may fail before it gets to the largest cost.
+                    reached = self.basis(before, before).costliest in basis.shared
+                    if name == basis.costliest and reached and not dropped:
+                        priority = "deciding"
                 elif name in basis.deciding and not dropped:
                     priority = "deciding" if decides else "side"
                 elif name in basis.watched and decides and not dropped:

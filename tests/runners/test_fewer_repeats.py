@@ -85,3 +85,19 @@ def test_a_quick_version_that_is_only_shown_does_not_bring_the_repeats_back(tmp_
         result = world.run(world.plan(kind="compare", script=script, **asked))
     assert [each.judged for each in result.subjects] == [True, True, False]
     assert "repeats_shortened" in result.blind_spots
+
+
+@pytest.mark.parametrize(("number", "blind_spots"), [(900, ("repeats_shortened",)), (90, ())])
+def test_two_timings_of_one_script_get_fewer_repeats_if_they_have_as_many(
+    tmp_path, monkeypatch, number, blind_spots
+):
+    monkeypatch.setattr(fewer_repeats, "_LONG", 0.3)
+    with World(tmp_path) as world:
+        world.add(PACKAGE, "1", "from time import sleep\n")
+        script = f"from {PACKAGE} import sleep\nimport timeit\n" + "".join(
+            f"print('{name}', timeit.timeit(lambda: sleep({seconds}), number={count}), 's')\n"
+            for name, seconds, count in (("quick", 0.0001, 900), ("long", 0.02, number))
+        )
+        claim = {"bad": "1", "alone": True, "metrics": ("quick", "long")}
+        result = world.run(world.plan("1", kind="compare", script=script, claim=claim, budget=8))
+    assert (result.verdict, result.blind_spots) == ("slower", blind_spots)

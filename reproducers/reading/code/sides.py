@@ -18,6 +18,8 @@ _MOST_SIDES = 8
 _MOST_WORDS = 5
 _SHORT_CODE = 30
 _NUMBERING = re.compile(r"^\W*+(?:\d{1,2} ?[-.):]\s+)?")
+_GUARD = "__name__ == '__main__'"
+_STARTS_PROCESSES = re.compile(r"(?i)process(?:ing|\(|pool)|spawn|cluster|client|workers|ray\b")
 _COUNT = re.compile(r"\bnumber ?= ?(\w+)")
 _NO_NAME = re.compile(r"(?i)\d ?[mµμun]?s(?:ec\w*)?\b|repro|example|code|output|follow|\bthis\b")
 
@@ -84,6 +86,16 @@ class Sides:
         return len(calls) == 1
 
     @property
+    def are_one_call(self) -> bool:
+        """Whether each is a single call of the same function, whose value is thrown away."""
+        bodies = [ParsedSource(side.code).body for side in self.sides]
+        match bodies[0]:
+            case [ast.Expr(value=ast.Call(func=function))]:
+                start = f"{ast.unparse(function)}("
+                return all(len(b) == 1 and ast.unparse(b[0]).startswith(start) for b in bodies)
+        return False
+
+    @property
     def are_stages(self) -> bool:
         """Whether one works on what an earlier one timed the making of."""
         made: set[str] = set()
@@ -98,9 +110,9 @@ class Sides:
 
 def possible_sides(choice: Choice, sign_of: Callable[[str], int]) -> Iterator[Sides]:
     """The likeliest first. `sign_of` is zero for words that call nothing slow or fast."""
-    chosen = choice.snippets
-    if not chosen or any(snippet.source.tree is None for snippet in chosen):
+    if not choice.snippets or any(snippet.source.tree is None for snippet in choice.snippets):
         return
+    chosen = tuple(map(_unguarded, choice.snippets))
     widened = _with_others(chosen, choice.others)
     sources = [snippet.source for snippet in widened]
     timings = [side for each in chosen for side in _timed_parts(each, sources)]
@@ -163,12 +175,32 @@ def names_for(labels: Sequence[str], codes: Sequence[str], led: Sequence[str] = 
     for names in (said, whole, _own_lines(list(map(_below_magic, codes))), shown, after):
         if all(names) and len(set(names)) == len(names):
             return distinct(names)
+    if all(shown) and not any(said):
+        return distinct(shown)
     return distinct([name or f"snippet {number}" for number, name in enumerate(said, 1)])
 
 
 def opening_comment(code: str) -> str:
     first = code.lstrip().partition("\n")[0]
     return first.lstrip("# ") if first.startswith("#") and not first.startswith("#!") else ""
+
+
+def _unguarded(snippet: Snippet) -> Snippet:
+    """With the body of a closing `__main__` guard at the top level, where it can be divided.
+
+    A script whose child processes may import it keeps the guard.
+    """
+    source = snippet.source
+    guard = source.body[-1] if source.body else None
+    if not (isinstance(guard, ast.If) and ast.unparse(guard.test) == _GUARD):
+        return snippet
+    if guard.orelse or _STARTS_PROCESSES.search(source.masked):
+        return snippet
+    lines, indent = snippet.code.split("\n"), guard.body[0].col_offset
+    inside = (line[min(indent, len(line) - len(line.lstrip())) :] for line in lines[guard.lineno :])
+    plain = replace(snippet, code="\n".join([*lines[: guard.lineno - 1], "", *inside]))
+    before, after = [*source.body[:-1], *guard.body], plain.source.body
+    return plain if list(map(ast.dump, before)) == list(map(ast.dump, after)) else snippet
 
 
 def _with_others(chosen: Sequence[Snippet], others: Sequence[Snippet]) -> Sequence[Snippet]:
@@ -234,6 +266,9 @@ def _timed_parts(snippet: Snippet, sources: Sequence[ParsedSource]) -> list[Side
     """Each `%timeit` or call of a timer, and each run from a clock's start to its print."""
     source = snippet.source
     timing, body = timing_statements(source, *sources), source.body
+    # `day = datetime.now()` is data, unless something is subtracted.
+    if not any(isinstance(getattr(node, "op", None), ast.Sub) for node in source.nodes):
+        timing = [node for node in timing if not _is_stamp(node)]
     stamps = {name for node in timing if _is_stamp(node) for name in changed_by(node, source)}
     parts = []
     while timing:
@@ -345,15 +380,12 @@ def _are_several(found: Sides) -> bool:
         > 1
     ):
         return False
-    seen: set[str] = set()
-    timed: set[tuple[str, ...]] = set()
-    changed = False
+    setup: set[str] = set()
+    timed: set[tuple[tuple[str, ...], int]] = set()
     for name, code in found.pieces(["side"] * len(sides)):
         lines = tuple(ParsedSource(code).uncommented.replace(" ", "").split())
-        changed = changed or not seen.issuperset(lines)
-        seen.update(lines)
         if name:
-            if lines in timed and not changed:
-                return False
-            timed, changed = timed | {lines}, False
-    return True
+            timed.add((lines, len(setup)))
+        else:
+            setup.update(lines)
+    return len(timed) == len(sides)

@@ -295,3 +295,44 @@ def test_a_comment_that_calls_code_slow_or_fast_covers_the_lines_below_it():
     found = read(fenced(code), title="Slow sums")
     assert parts(found, found.claim.slow)[1].strip() == "b = sum(a)"
     assert parts(found, found.claim.fast)[1].strip() == "c = a.copy()\nb = c.sum()"
+
+
+TOTALS = "print(timeit.timeit(lambda: {}, number=9))"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        fenced(
+            "import datetime, numpy as np\nday = datetime.datetime.now()\n"
+            "%timeit np.sum([day.hour])\n%timeit np.max([day.hour])"
+        ),
+        fenced(
+            "import timeit, numpy as np\nif __name__ == '__main__':\n    a = np.ones(9)\n"
+            f"    {TOTALS.format('np.sum(a)')}\n    {TOTALS.format('np.max(a)')}"
+        ),
+        fenced("import numpy as np\nmap(np.sum, np.eye(9))\nmap(np.amax, np.eye(9))"),
+        fenced("import numpy as np\nnp.sum(np.eye(9))\nnp.amax(np.eye(9))")
+        + fenced("Took 900 ms\nTook 30 ms", ""),
+    ],
+    ids=["a date as data", "under the guard", "one function", "quoted timings"],
+)
+def test_a_comparison_in_words_finds_its_sides(body):
+    found = read(body, title="sum is slower than the maximum")
+    assert "np.sum" in parts(found, found.claim.slow)[1]
+    assert "max" in parts(found, found.claim.fast)[1]
+
+
+def test_a_script_that_starts_processes_keeps_its_guard():
+    code = (
+        "import multiprocessing, timeit, numpy as np\nif __name__ == '__main__':\n"
+        f"    {TOTALS.format('np.sum(9)')}\n    {TOTALS.format('np.max(9)')}"
+    )
+    assert "if __name__" in read(fenced(code), title="sum is slower than max").script
+
+
+def test_several_timings_that_are_repeated_after_one_change_are_all_variants():
+    figures = "".join(f"10 loops, best of 3: {ms} ms per loop\n" for ms in (1, 2, 90, 2))
+    found = read(SETUP + fenced(f"{TIMEITS}\nnp.seterr('raise')\n{TIMEITS}") + fenced(figures, ""))
+    names = [each.name for each in found.variants]
+    assert (found.claim.slow.variant, found.claim.fast.variant) == (names[2], names[0])

@@ -58,3 +58,14 @@ def test_a_script_that_fills_the_memory_gets_a_lower_bound():
     assert headline(alone({"1.0": full, "2.0": full})).startswith(
         "Measured: `peak memory` is over 8 GB in 1.0."
     )
+
+
+def test_a_newest_release_that_stays_within_the_memory_is_set_against_that_bound():
+    full = prints(memory=8e9, extra={"status": "failed", "limit": "memory"})
+    words = headline(alone({"1.0": full, "2.0": prints(memory=1e8)}))
+    assert "The newest release, 2.0, uses 99% less memory." in words
+
+
+def test_the_largest_cost_leads_though_the_newest_release_never_gets_to_it():
+    rows = {"1.0": prints(41, load=1, fit=40, noise=1e-4), "2.0": prints(load=0.1, noise=1e-4)}
+    assert headline(alone(rows)).startswith("Measured: `fit` takes 40 s in 1.0.")
