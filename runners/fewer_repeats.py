@@ -73,7 +73,7 @@ def _contrasts_like_repeats(context: RunContext) -> bool:
         return False
     timings = timing_statements(source_of(plan.reproducer.script or ""))
     each_own = [[has_line(node, c.repeater.lineno) for c in counts].count(True) for node in timings]
-    return len(counts) > 1 and set(each_own) == {1} and len({c.written for c in counts}) == 1
+    return len(counts) > 1 and set(each_own) == {1} and _repeats(context).shrink_alike
 
 
 def _repeats(context: RunContext) -> Repeats:

@@ -64,17 +64,19 @@ def compared_code(
         magics = all(has_magic(side.code) for side in found.sides)
         if any(speaks_of_the_past(s.label) or _VERSION.search(s.label) for s in sides):
             break
+        # "The slow version" of code that does the same is a version of the package.
+        if found.are_alike and any("version" in side.label.lower() for side in sides):
+            break
         if claim.metrics and not magics:
             break
         worded = [by_labels(sides), by_sentences(sides, comparisons)]
-        quoted = by_figures(sides, said, claim.factor)
-        ranking = most_certain([quoted, *worded])
+        ranking = most_certain([by_figures(sides, said, claim.factor, comparisons), *worded])
         sizes = len(sides) > 2 and len({_NUMBERS.sub("", side.code) for side in sides}) == 1
         stated = ranking is not None and ranking.is_stated
         if history or sizes or found.are_stages:
             compared = stated and any(worded)
         elif found.plain:
-            compared = stated or bool(comparisons and (quoted or (ranking and found.are_one_call)))
+            compared = stated
         elif ranking:
             compared = any(worded) or magics or bool(comparisons) or found.are_alike
         else:

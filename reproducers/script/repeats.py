@@ -59,6 +59,18 @@ class Repeats:
             reaching.update(around)
         return frozenset(node.lineno for node in reaching if isinstance(node, ast.stmt))
 
+    @cached_property
+    def shrink_alike(self) -> bool:
+        """Whether fewer repeats keep the ratios between the times that the script prints."""
+        written = {count.written for count in self.counts}
+        divisors = (
+            self._value(node.right)
+            for node in self._source.nodes
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+        )
+        means = [each for each in divisors if each and _whole_number(each) in written]
+        return len(written) == 1 and all(c.node is each for c in self.counts for each in means)
+
     def can_divide(self, divisor: float) -> bool:
         """Whether a larger divisor than this would still make a difference."""
         return any(count.divided(divisor) > FEWEST for count in self.counts)
@@ -88,12 +100,15 @@ class Repeats:
             yield Count(_TIMEIT_NUMBER, call, last, f"{self._source.segment(last)}, number=")
 
     def _count(self, repeater: ast.For | ast.Call, node: ast.expr) -> Iterator[Count]:
-        value = self._only_value(node.id) if isinstance(node, ast.Name) else node
+        value = self._value(node)
         if value is None or (written := _whole_number(value)) is None:
             return
         # A name that also divides the total changes there too, so the printed mean stays true.
         at_source = isinstance(node, ast.Name) and self._only_counts(node.id, repeater, node)
         yield Count(written, repeater, value if at_source else node)
+
+    def _value(self, node: ast.expr) -> ast.expr | None:
+        return self._only_value(node.id) if isinstance(node, ast.Name) else node
 
     def _only_value(self, name: str) -> ast.expr | None:
         nodes = self._source.nodes

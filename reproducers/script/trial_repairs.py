@@ -37,7 +37,8 @@ _ANSWERS = {
 _WAITS = {"show", "sleep", "pause", "waitKey", "waitforbuttonpress", "ginput", "mainloop"}
 _LONG_SLEEP = 5.0
 _AWAIT = "_await = __import__('asyncio').get_event_loop().run_until_complete"
-_JOIN = "for _child in __import__('multiprocessing').active_children(): _child.join()"
+_JOIN = "for _child in __import__('multiprocessing').active_children(): {}_child.join()"
+_NO_MAIN_FILE = "del __import__('sys').modules['__main__'].__file__"
 _NOT_TO_JOIN = ("active_children", "Pool", "Manager", "ProcessPoolExecutor", "Queue")
 _NO_WINDOW = re.compile(r"Cannot load backend|no display name|Failed to import any.* Qt", re.I)
 
@@ -84,7 +85,7 @@ def repaired(script: Script, sample: Sample) -> Reproducer | None:
         repairs = [_without_input, _without_debugger, _with_entry_point, _with_joins]
     else:
         repairs = [_without_input, _without_debugger, _with_awaits, _with_timeit_globals]
-        repairs += [_without_cost_checks, _without_window, _without_wait]
+        repairs += [_without_cost_checks, _without_window, _as_in_a_notebook, _without_wait]
     return next(filter(None, (repair(script, sample) for repair in repairs)), None)
 
 
@@ -160,7 +161,17 @@ def _with_joins(script: Script, sample: Sample) -> Reproducer | None:
     if not (sample.idle and starts) or measures_itself(script.own.masked):
         return None
     note = "waited for the processes that the script starts and leaves running."
-    return script.changed(note, after=_JOIN)
+    # Beside other processes, a daemon is a helper that may never end.
+    several = [callee(call) for call in script.own.calls].count("Process") > 1
+    return script.changed(note, after=_JOIN.format("_child.daemon or " if several else ""))
+
+
+def _as_in_a_notebook(script: Script, sample: Sample) -> Reproducer | None:
+    """A spawned process runs a script again unless it has a `__main__` guard, or is no file."""
+    if "finished its bootstrapping phase" not in sample.output[-_TAIL:]:
+        return None
+    note = "kept new processes from running the script again, as a notebook would."
+    return script.changed(note, ahead=[_NO_MAIN_FILE])
 
 
 def _without_input(script: Script, sample: Sample) -> Reproducer | None:

@@ -53,3 +53,17 @@ def test_a_statement_repeats_through_the_functions_that_it_calls():
         "def inner():\n    for _ in range(99): f()\ndef outer():\n    inner()\nprepare()\nouter()\n"
     )
     assert repeats_of(script).lines & {5, 6} == {6}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "alike"),
+    [
+        ("number=900)", "number=n)", True),
+        ("number=n) / n", "number=n) / n", True),
+        ("number=900) / 900", "number=n) / n", False),
+        ("number=90)", "number=n)", False),
+    ],
+)
+def test_fewer_repeats_keep_the_ratio_of_two_timings_only_if_both_shrink(first, second, alike):
+    timings = f"print(timeit.timeit(f, {first})\nprint(timeit.timeit(g, {second})\n"
+    assert repeats_of(f"import timeit\nn = 900\n{timings}").shrink_alike == alike

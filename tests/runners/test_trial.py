@@ -77,6 +77,17 @@ REPAIRED = {
         "import toy, multiprocessing as m\nm.Process(target=toy.work, daemon=True).start()",
         "waited for the processes",
     ),
+    "unjoined-beside-an-endless-daemon": (
+        "import toy, time, multiprocessing as m\n"
+        "m.Process(target=time.sleep, args=(999,), daemon=True).start()\n"
+        "m.Process(target=toy.work).start()",
+        "waited for the processes",
+    ),
+    "spawned-without-a-guard": (
+        "import toy, multiprocessing as m\nfrom concurrent.futures import ProcessPoolExecutor\n"
+        "ProcessPoolExecutor(1, m.get_context('spawn')).submit(toy.work).result()",
+        "as a notebook would",
+    ),
     "defaults": ("import toy\ndef go(n=1):\n    toy.work()", "called `go`"),
     "coroutine": ("import toy\nasync def go():\n    toy.work()", "called `go`"),
     "after-set-up": ("import toy\ng = toy.Grid() @ 1\ndef go():\n    g @ 1", "called `go`"),

@@ -19,7 +19,7 @@ _MOST_WORDS = 5
 _SHORT_CODE = 30
 _NUMBERING = re.compile(r"^\W*+(?:\d{1,2} ?[-.):]\s+)?")
 _GUARD = "__name__ == '__main__'"
-_STARTS_PROCESSES = re.compile(r"(?i)process(?:ing|\(|pool)|spawn|cluster|client|workers|ray\b")
+_STARTS_PROCESSES = re.compile(r"(?i)process(?:ing|\(|pool)|spawn|cluster|client|workers")
 _COUNT = re.compile(r"\bnumber ?= ?(\w+)")
 _NO_NAME = re.compile(r"(?i)\d ?[mµμun]?s(?:ec\w*)?\b|repro|example|code|output|follow|\bthis\b")
 
@@ -84,16 +84,6 @@ class Sides:
         """Whether they call the same things, so that only their inputs differ."""
         calls = {frozenset(map(callee, ParsedSource(side.code).calls)) for side in self.sides}
         return len(calls) == 1
-
-    @property
-    def are_one_call(self) -> bool:
-        """Whether each is a single call of the same function, whose value is thrown away."""
-        bodies = [ParsedSource(side.code).body for side in self.sides]
-        match bodies[0]:
-            case [ast.Expr(value=ast.Call(func=function))]:
-                start = f"{ast.unparse(function)}("
-                return all(len(b) == 1 and ast.unparse(b[0]).startswith(start) for b in bodies)
-        return False
 
     @property
     def are_stages(self) -> bool:
@@ -240,13 +230,26 @@ def _ending(snippet: Snippet) -> list[Side]:
 
 
 def _sections(snippet: Snippet, sign_of: Callable[[str], int]) -> list[Side]:
-    """What stands under a comment that calls it slow or fast, down to the next comment or gap."""
+    """What stands under a comment that calls it slow or fast, down to the next comment or gap.
+
+    A comment beside a statement is of that alone. Setup for later code and a print end a section.
+    """
+    source, goes_on = snippet.source, False
+    lines = source.text.split("\n")
     sections: list[Side] = []
-    for node in working(snippet.source):
+    for node in working(source):
         part = _part(snippet, node, node)
         if sign_of(part.label):
             sections.append(part)
-        elif sections and not part.label and part.first == sections[-1].last + 1:
+            goes_on = ParsedSource(part.code).uncommented.strip() == part.code.strip()
+            continue
+        if not goes_on or part.label or part.first != sections[-1].last + 1:
+            goes_on = False
+            continue
+        below = lines[part.last :]
+        comment = next((n for n, line in enumerate(below) if "#" in line), len(below))
+        prepares = changed_by(node, source) & ParsedSource("\n".join(below[comment:])).undefined
+        if goes_on := not prepares and not part.code.startswith("print"):
             sections[-1] = replace(sections[-1], last=part.last)
     return sections
 

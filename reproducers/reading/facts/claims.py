@@ -28,7 +28,7 @@ _FACTOR = re.compile(
     |two|three|four|five|six|ten|twenty|hundred)
     (?:\ ?(?:-|to)\ ?\d{1,6})?\ ?(?:(?P<percent>%)|[x×](?!\w)|-?fold|times)|twice)[*`]*
     \ (?:\w+\ ){0,2}?(?:slow|long|worse|more|regress|fast|quick|as\ |what|perf
-    |the\ (?:time|amount|mem))
+    |the\ (?:amount\ of\ )?(?:time|mem|ram))
     | factor\ (?:of\ )?~?(?P<factor>\d{1,6}(?:\.\d+)?)(?!,?\d)"""
 )
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "twenty": 20}
@@ -194,7 +194,7 @@ def _factor(prose: Sequence[Sentence], about: About) -> tuple[float, Evidence] |
 def _is_of_another_kind(factor: re.Match[str], about: About) -> bool:
     """A report may give one factor for time and another for memory."""
     words = takewhile(
-        lambda word: word not in BREAKS,
+        lambda word: word not in BREAKS | _CONDITIONS - {"as"} | {"on"},
         re.findall(r"[a-z]+|[,;]", factor.string[factor.start() : factor.end() + 20].lower()),
     )
     kinds = (word in _MEMORY for word in words if word in _MEMORY or word.startswith(_TIME_FACTORS))

@@ -108,7 +108,10 @@ def by_labels(sides: Sequence[Described]) -> Ranking | None:
 
 
 def by_figures(
-    sides: Sequence[Described], said: Mapping[int, str], factor: float | None
+    sides: Sequence[Described],
+    said: Mapping[int, str],
+    factor: float | None,
+    comparisons: Sequence[Comparison],
 ) -> Ranking | None:
     """From the timings that the report quotes. `said` are its lines, without their code.
 
@@ -140,11 +143,11 @@ def by_figures(
             return None
     seconds = [value for value, _ in figures]
     slow = seconds.index(max(seconds))
-    rivals = [each for each in seconds if _APART * each <= seconds[slow]]
+    rivals = [i for i in _rivals(sides, slow, comparisons) if _APART * seconds[i] <= seconds[slow]]
     if not rivals:
         return None
-    meant = seconds[slow] / factor if factor else min(rivals)
-    fast = seconds.index(min(rivals, key=lambda each: max(each / meant, meant / each)))
+    meant = seconds[slow] / factor if factor else min(seconds[i] for i in rivals)
+    fast = min(rivals, key=lambda i: max(seconds[i] / meant, meant / seconds[i]))
     text = " / ".join(dict.fromkeys(figures[index][1].strip()[:90] for index in (slow, fast)))
     evidence = Evidence(status="stated" if sure else "guessed", text=text)
     return Ranking(slow, fast, evidence, round(seconds[slow] / seconds[fast], 2))
@@ -173,6 +176,16 @@ def sign_of(label: str) -> int:
     pivot = next((i for i, word in enumerate(words) if word in CONTRASTS), None)
     tone = tone_of(words[:pivot])
     return tone.sign if tone.clear and not tone.cured else 0
+
+
+def _rivals(sides: Sequence[Described], slow: int, comparisons: Sequence[Comparison]) -> list[int]:
+    """Where timings are repeated after more setup, either the code differs or the setup does."""
+    codes = [side.code.strip() for side in sides]
+    rounds = [codes[:index].count(code) for index, code in enumerate(codes)]
+    firsts = [side for side, number in zip(sides, rounds, strict=True) if not number]
+    if codes.count(codes[slow]) == 1 or by_sentences(firsts, comparisons):
+        return [index for index, number in enumerate(rounds) if number == rounds[slow]]
+    return [index for index, code in enumerate(codes) if code == codes[slow]]
 
 
 def _telling(text: str) -> frozenset[str]:

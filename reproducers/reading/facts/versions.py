@@ -32,7 +32,7 @@ def versions_in(sentences: Sequence[Sentence], package: Package, *, of_memory: b
     typos = dict.fromkeys(m.text for m in mentions if _is_impossible_nightly(m.text))
     notes = [f"`{text}` is left out: its date does not exist." for text in list(typos)[:3]]
     mentions = [mention for mention in mentions if mention.text not in typos]
-    candidates = list(_candidates(mentions))
+    candidates = _with_until_settled(list(_candidates(mentions)), mentions)
     taken = believed(candidates)
     spellings = fuller_spellings(taken)
     sure = {(each.text, each.standing) for each in taken}
@@ -63,6 +63,21 @@ def _candidates(mentions: Sequence[Mention]) -> Iterator[Candidate]:
                 stated=stated,
                 quote=sentence.quote(index),
             )
+
+
+def _with_until_settled(candidates: list[Candidate], mentions: list[Mention]) -> list[Candidate]:
+    """In "fast until X", X is the last fast version if a later one is called slow."""
+    slow = [number_of(each.text) for each in candidates if each.role == "bad"]
+
+    def is_last_good(candidate: Candidate, mention: Mention) -> bool:
+        until = {"until", "till"} & set(mention.sentence.words[: mention.index][-3:])
+        later = any(each > number_of(candidate.text) for each in slow)
+        return candidate.role == "since" and bool(until) and later
+
+    return [
+        each.model_copy(update={"role": "good"}) if is_last_good(each, mention) else each
+        for each, mention in zip(candidates, mentions, strict=True)
+    ]
 
 
 def _remarks(sentence: Sentence, own: dict[int, Mention]) -> dict[int, Remark]:

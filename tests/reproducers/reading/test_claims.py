@@ -353,3 +353,20 @@ def test_a_prerelease_of_the_slow_version_is_not_guessed_to_be_the_fast_one():
 )
 def test_the_factor_is_of_what_the_report_is_about(title, body, factor):
     assert planned(f"# {title}\n{body}").reproducer.claim.factor == factor
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "With 100 times the amount of data it gets slow. Then 1.4.0 is 5x slower than 1.3.0.",
+        "Fast in 1.3.0, slow in 1.4.0. I see a 5x regression on memory-mapped files.",
+    ],
+)
+def test_what_is_said_of_the_input_leaves_the_factor_alone(body):
+    assert planned(f"# Slow reading\n{body}").reproducer.claim.factor == 5
+
+
+@pytest.mark.parametrize("pause", [" - in", ". In", ", but in"])
+def test_fast_until_a_version_includes_it_if_a_later_one_is_slow(pause):
+    claim = chosen(f"It was fast until 1.3.0{pause} 1.4.0 it is 3x slower.").claim
+    assert (claim.good, claim.bad, claim.status("good")) == ("1.3.0", "1.4.0", "guessed")

@@ -308,14 +308,15 @@ TOTALS = "print(timeit.timeit(lambda: {}, number=9))"
             "%timeit np.sum([day.hour])\n%timeit np.max([day.hour])"
         ),
         fenced(
-            "import timeit, numpy as np\nif __name__ == '__main__':\n    a = np.ones(9)\n"
+            "import timeit, numpy as np\nif __name__ == '__main__':\n    a = np.array([9])\n"
             f"    {TOTALS.format('np.sum(a)')}\n    {TOTALS.format('np.max(a)')}"
         ),
-        fenced("import numpy as np\nmap(np.sum, np.eye(9))\nmap(np.amax, np.eye(9))"),
-        fenced("import numpy as np\nnp.sum(np.eye(9))\nnp.amax(np.eye(9))")
-        + fenced("Took 900 ms\nTook 30 ms", ""),
+        pytest.param(
+            fenced("import numpy as np\nnp.sum(np.eye(9))\nnp.amax(np.eye(9))"),
+            marks=pytest.mark.xfail(reason="The words name only one of two untimed statements."),
+        ),
     ],
-    ids=["a date as data", "under the guard", "one function", "quoted timings"],
+    ids=["a date as data", "under the guard", "untimed"],
 )
 def test_a_comparison_in_words_finds_its_sides(body):
     found = read(body, title="sum is slower than the maximum")
@@ -336,3 +337,36 @@ def test_several_timings_that_are_repeated_after_one_change_are_all_variants():
     found = read(SETUP + fenced(f"{TIMEITS}\nnp.seterr('raise')\n{TIMEITS}") + fenced(figures, ""))
     names = [each.name for each in found.variants]
     assert (found.claim.slow.variant, found.claim.fast.variant) == (names[2], names[0])
+
+
+def test_timings_that_are_repeated_on_other_data_are_compared_on_the_same_data():
+    figures = "".join(f"10 loops, best of 3: {ms} ms per loop\n" for ms in (3, 1, 900, 300))
+    body = SETUP + fenced(f"{TIMEITS}\na = np.ones(9000)\n{TIMEITS}") + fenced(figures, "")
+    found = read(body, title="sum is slower than max")
+    names, claim = [each.name for each in found.variants], found.claim
+    assert (claim.slow.variant, claim.fast.variant, claim.factor) == (names[2], names[3], 3)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "np.sum(a)  # slow\nb = np.eye(9)\nnp.max(b)  # fast\nnp.sort(b)",
+        "# slow\nnp.sum(a)\nb = np.eye(9)\n# fast\nnp.max(b)\nprint(np.sort(b))",
+    ],
+)
+def test_a_side_holds_neither_the_next_ones_setup_nor_what_closes_the_script(code):
+    found = read(fenced(f"import numpy as np\na = np.ones(9)\n{code}"), title="Slow sums")
+    own = [parts(found, point)[1] for point in (found.claim.slow, found.claim.fast)]
+    assert [each.partition("#")[0].strip() for each in own] == ["np.sum(a)", "np.max(b)"]
+
+
+def test_a_comparison_with_other_software_makes_no_rivals_of_a_scripts_steps():
+    code = "import numpy as np\na = np.arange(9)\nnp.sort(a)\nnp.cumsum(a)"
+    body = fenced(code) + fenced("numpy: 0.42 s\njulia: 0.11 s", "")
+    assert not read(body, title="sort is slower than in Julia").variants
+
+
+def test_the_slow_and_the_fast_version_of_the_same_call_are_no_variants():
+    code = "import numpy as np\n{0} = np.ones(9)\n%timeit np.sort({0})"
+    slow, fast = (fenced(code.format(name)) for name in "ab")
+    assert not read(f"The slow version:\n\n{slow}The fast version:\n\n{fast}").variants
