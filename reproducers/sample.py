@@ -60,6 +60,8 @@ class Sample(Value):
     """The class of the exception that ended it."""
     wanted_gpu: bool = False
     """It failed for want of a GPU."""
+    crashed_at_exit: bool = False
+    """The script ran to its end, and then the process crashed while Python shut down."""
     limit: Limit | None = None
     cut: bool = False
     """A timeout ahead of the time limit: it was far past the fast side, or the budget ended."""

@@ -40,12 +40,12 @@ class Aligner:
         self._pool = pool
         self._reported = reported_python
 
-    def align(self, group: Sequence[Candidate]) -> dict[str, Attempt]:
-        """Environments for `group`, as alike as they can be."""
+    def align(self, group: Sequence[Candidate], used: date | None) -> dict[str, Attempt]:
+        """Environments for `group`, as alike as they can be. The reporter ran them on `used`."""
         results: dict[str, Attempt] = {}
         rest = sorted(group, key=_age)
         while rest:
-            python = self._commonest_python(rest)
+            python = self._commonest_python(rest, used)
             results |= self._align_on(python, [each for each in rest if python in each.pythons])
             rest = [each for each in rest if python not in each.pythons]
         return results
@@ -74,11 +74,11 @@ class Aligner:
         except Unbuildable as error:
             return error
 
-    def _commonest_python(self, group: Sequence[Candidate]) -> str:
+    def _commonest_python(self, group: Sequence[Candidate], used: date | None = None) -> str:
         """The Python that most of `group` support: the reporter's, or else the oldest one's own."""
         offered = {python for each in group for python in each.pythons}
         order = pythons.usual_first(offered, group[0].date)
-        latest = group[-1].date or date.today()
+        latest = max(group[-1].date or date.today(), used or date.min)
         if self._reported in offered and pythons.released(self._reported) <= latest:
             order.insert(0, self._reported)
         return max(order, key=lambda python: sum(python in each.pythons for each in group))

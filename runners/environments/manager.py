@@ -230,6 +230,7 @@ class EnvironmentManager:
         self, targets: Sequence[Target], on_installed: Callable[[str], None] = lambda _: None
     ) -> None:
         aligner = Aligner(self._assembler, self._pool, self._plan.reproducer.python, on_installed)
+        used = None if self._plan.versions else self._plan.reproducer.reported
         waiting: dict[Target, Candidate] = {}
         for target in (target for target in targets if target.version not in self._done):
             try:
@@ -246,7 +247,7 @@ class EnvironmentManager:
                 if self._leads(target) == leading and target.version not in self._done
             ]
             installs = self._installed(targets)
-            self._done |= aligner.join(group, installs) if installs else aligner.align(group)
+            self._done |= aligner.join(group, installs) if installs else aligner.align(group, used)
         self._installer.layers.finish()
 
     def _leads(self, target: Target) -> bool:

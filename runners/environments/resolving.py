@@ -181,8 +181,7 @@ class Resolver:
         if need.origin == "report" and asked.specifier:
             forms.append(Need(Requirement(asked.name), need.origin))
         for form in forms:
-            later = (replace(request, until=day, prefer=pins) for day in self._days_after(request))
-            for base in (request, *later):
+            for base in (request, *self._later(request, pins, asked.name)):
                 try:
                     solved = self._solve(_adding(base, form), interpreter)
                 except Unresolvable as error:
@@ -208,12 +207,19 @@ class Resolver:
         )
         return request, pins
 
-    def _days_after(self, request: Request) -> list[Date | None]:
-        """Later days to take a need from, earliest first: today's may not suit an old package."""
+    def _later(self, request: Request, pins: Mapping[str, str], need: str) -> list[Request]:
+        """`request` on later days, earliest first: today's packages may not suit an old one.
+
+        The need itself stays of the report's time for as long as only its dependencies are lacking.
+        """
         if request.until is None:
             return []
-        days = {self._needs.reported, request.until + timedelta(days=365)}
-        return [*sorted(day for day in days if day and request.until < day < Date.today()), None]
+        reported = self._needs.reported
+        days = filter(None, {reported, request.until + timedelta(days=365)})
+        later = sorted(day for day in days if request.until < day < Date.today())
+        free = [replace(request, until=day, prefer=pins) for day in (*later, None)]
+        held = {need: reported, **request.exceptions}
+        return [*(replace(each, exceptions=held) for each in free if reported), *free]
 
     def _solve(self, request: Request, interpreter: Interpreter) -> tuple[Request, dict[str, str]]:
         """Resolve, building those dependencies that have never had a wheel."""

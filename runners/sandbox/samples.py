@@ -56,7 +56,8 @@ def read_sample(
     gpu: bool,
 ) -> Sample:
     limit = outcome.limit or _limit_behind_error(outcome, report)
-    failed = outcome.returncode != 0 or limit is not None
+    crashed_at_exit = limit is None and _crashed_at_exit(outcome, report)
+    failed = (outcome.returncode != 0 and not crashed_at_exit) or limit is not None
     import_time = report.number("final_import_time")
     if import_time is None:
         import_time = report.number("import_time") or 0.0
@@ -89,6 +90,7 @@ def read_sample(
         error_line=lines[-1] if lines else None,
         exception=_plain(report.text("exception") or "", 80) or None,
         wanted_gpu=wanted_gpu,
+        crashed_at_exit=crashed_at_exit,
         limit=limit,
         missing_module=next(
             (name for name in missing if re.fullmatch(r"[\w.]{1,200}", name)), None
@@ -107,6 +109,12 @@ def read_sample(
         clock_wait=report.number("clock_wait") or 0.0,
         compiled_kernels=bool(report.number("compiled")),
     )
+
+
+def _crashed_at_exit(outcome: JobOutcome, report: HarnessReport) -> bool:
+    """Whether native code failed in Python's shutdown, after the harness had its last figure."""
+    ended = report.text("peak_memory") and not (report.text("cut") or report.text("exception"))
+    return bool(ended) and outcome.returncode - 128 in (signal.SIGSEGV, signal.SIGABRT)
 
 
 def _limit_behind_error(outcome: JobOutcome, report: HarnessReport) -> Limit | None:

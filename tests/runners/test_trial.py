@@ -88,6 +88,10 @@ REPAIRED = {
         "ProcessPoolExecutor(1, m.get_context('spawn')).submit(toy.work).result()",
         "as a notebook would",
     ),
+    "crash-at-shutdown": (
+        "import os, toy\nclass A:\n    def __del__(self, end=os.abort): end()\na = A()\ntoy.work()",
+        "crashed in Python's shutdown",
+    ),
     "defaults": ("import toy\ndef go(n=1):\n    toy.work()", "called `go`"),
     "coroutine": ("import toy\nasync def go():\n    toy.work()", "called `go`"),
     "after-set-up": ("import toy\ng = toy.Grid() @ 1\ndef go():\n    g @ 1", "called `go`"),
@@ -161,6 +165,8 @@ def test_repairs_work_on_the_oldest_python(tried, name):
     ("code", "error"),
     [
         (TIMED + "assert toy.work() == 1", "AssertionError"),
+        ("import os, toy\ntoy.work()\nos.abort()", "SIGABRT"),
+        ("import sys, toy\ntoy.work()\nsys.exit(139)", "status 139"),
         ("import toy\ntoy.work(data)", "a fragment: `data` is never defined"),
         ("import toy\nprint(step + 1)", "a fragment: `step` is never defined"),
         ("import toy\nif toy.work(0):\n    pi = 3\nprint(pi)", "NameError"),

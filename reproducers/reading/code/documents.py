@@ -4,6 +4,7 @@ import json
 
 from reproducers.notes import Note
 from reproducers.reading.blocks import Block, TextLine
+from reproducers.reading.code.exported import EXPORTED_MAGIC
 from reproducers.reading.code.shell import ShellCommand, commands_in
 from reproducers.reading.code.snippets import snippet_of, snippets_in
 from reproducers.reading.code.statements import Statement, statements_in
@@ -22,7 +23,7 @@ def code_in_file(text: str, name: str) -> tuple[Repaired, list[ShellCommand]]:
     check_size(len(text), f"`{name}`")
     for candidate in (text.replace("\r\n", "\n").replace("\r", "\n"), clean(text)):
         code, notes = from_python_2(candidate.encode(errors="replace").decode())
-        if source_of(code).fault is None:
+        if source_of(code).fault is None and not EXPORTED_MAGIC.search(code):
             return (code if code.endswith("\n") else code + "\n", notes), []
     block = _block(code)
     commands = commands_in([block])

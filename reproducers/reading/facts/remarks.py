@@ -67,6 +67,8 @@ def _sets_against(lead: Sequence[str]) -> bool:
     """Whether a version is what something is measured against. "Comparing 1.2" only names it."""
     near = lead[-6:]
     pivots = [i for i, word in enumerate(near) if word in CONTRASTS]
+    # In "more than 16 items in 1.2", it is an amount that something is measured against.
+    pivots = [i for i in pivots if not "".join(near[i + 1 : i + 2])[:1].isdigit()]
     return any(not near[i].startswith("compar") or _LINKS.intersection(near[i:]) for i in pivots)
 
 

@@ -370,3 +370,9 @@ def test_what_is_said_of_the_input_leaves_the_factor_alone(body):
 def test_fast_until_a_version_includes_it_if_a_later_one_is_slow(pause):
     claim = chosen(f"It was fast until 1.3.0{pause} 1.4.0 it is 3x slower.").claim
     assert (claim.good, claim.bad, claim.status("good")) == ("1.3.0", "1.4.0", "guessed")
+
+
+@pytest.mark.parametrize("said", ["leaks with more than 16 keys", "takes longer than 2.5 s"])
+def test_a_comparison_with_an_amount_does_not_make_a_version_the_good_one(said):
+    claim = chosen(f"Reading {said} in version 1.4.0.\n\nshapely version 1.3.0:").claim
+    assert (claim.good, claim.bad) == ("1.3.0", "1.4.0")

@@ -370,3 +370,22 @@ def test_the_slow_and_the_fast_version_of_the_same_call_are_no_variants():
     code = "import numpy as np\n{0} = np.ones(9)\n%timeit np.sort({0})"
     slow, fast = (fenced(code.format(name)) for name in "ab")
     assert not read(f"The slow version:\n\n{slow}The fast version:\n\n{fast}").variants
+
+
+@pytest.mark.parametrize(
+    ("exported", "typed"),
+    [
+        ("get_ipython().run_line_magic('timeit', 'np.sum(9)')", "%timeit np.sum(9)"),
+        ("get_ipython().magic(u'time a = np.sum(9)')", "%time a = np.sum(9)"),
+        ("t = get_ipython().run_line_magic('timeit', '-o np.e')", "t = %timeit -o np.e"),
+        (
+            "get_ipython().run_cell_magic('time', '', 'a = 9\\nnp.sum(a)')",
+            "%time a = 9; np.sum(a)",
+        ),
+        ("get_ipython().run_line_magic('matplotlib', 'inline')", "%matplotlib inline"),
+    ],
+)
+def test_a_magic_in_an_exported_notebook_is_read_like_a_typed_one(exported, typed):
+    one, other = (f"import numpy as np\n{line}\nnp.ones(9)\n" for line in (exported, typed))
+    assert read(fenced(one)).script == read(fenced(other)).script
+    assert read_script(one, "numpy").script == read_script(other, "numpy").script

@@ -1,5 +1,7 @@
 """One Python and one set of dependencies, of the releases' own time."""
 
+from datetime import date
+
 import pytest
 
 from reproducers.plan import Pin
@@ -174,3 +176,10 @@ def test_a_version_bound_that_is_no_longer_valid_is_dropped(helpers):
     helpers.add("middle", "1", requires=["helper (>=2011k)"])
     release(helpers, "2.0", "2023-06-02", "middle")
     assert versions_of("helper", prepare(helpers, "1.0 2.0")[0]) == ["1", "1"]
+
+
+def test_the_reporters_python_may_be_younger_than_the_version_that_they_ran(index):
+    index.add("subject", "1.0", uploaded="2023-09-01")
+    said = {"python": "3.12", "reported": date(2024, 2, 1)}
+    assert pythons(prepare(index, claim={"alone": True}, **said)[0]) == ["3.12"]
+    assert pythons(prepare(index, "1.0", **said)[0]) == ["3.11"]

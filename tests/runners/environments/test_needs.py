@@ -133,3 +133,12 @@ def test_a_requirement_is_an_index_name_only(pair, text):
     assert list(prepared.environments) == ["1.0", "2.0"]
     assert "index name" in notes
     assert not [path for path in pair.requests if "links" in path]
+
+
+def test_a_requirement_stays_of_the_reports_time_when_its_dependency_has_to_be_later(index):
+    index.add("helper", "1", uploaded="2024-01-01")
+    for version, uploaded in (("1", "2023-09-01"), ("2", "2023-12-01")):
+        index.add("young", version, uploaded=uploaded, requires=["helper"])
+    index.add("subject", "1.0")
+    prepared, _ = prepare(index, "1.0", requirements=("young",), reported=date(2023, 10, 1))
+    assert versions_of("young", prepared) == ["1"]
