@@ -69,11 +69,12 @@ def growth_of(courses: Sequence[Course], alpha: float) -> Growth:
         verdict = "inconclusive" if creeps else "flat"
     elif rate < half and _wobbles(courses):
         verdict = "flat"
-    elif rate > half and keeps_pace(courses):
+    elif (rate > half or _climbs(courses)) and keeps_pace(courses):
         verdict = "grows"
+    least = max(rate - half, 0.0) if verdict == "grows" else rate - half
     return Growth(
         bytes_per_second=rate,
-        interval=(rate - half, rate + half),
+        interval=(least, rate + half),
         verdict=verdict,
         levels_off=verdict == "flat" and shown.levels[-1] - shown.readings[0][1] >= LEAST_GAIN,
         warm_up=round(len(shown.levels) // 2 * shown.part_seconds, 3),
@@ -130,6 +131,12 @@ def thinned(readings: Sequence[tuple[float, int]]) -> tuple[tuple[float, int], .
 
 def _gain(courses: Sequence[Course]) -> float:
     return fmean(sum(course.gains) for course in courses)
+
+
+def _climbs(courses: Sequence[Course]) -> bool:
+    """Whether memory never falls, and rises in all parts but one. Pauses widen the interval."""
+    gains = [sorted(course.gains) for course in courses]
+    return all(len(each) > 4 and each[0] >= 0 and each[1] >= LEAST_GAIN for each in gains)
 
 
 def _wobbles(courses: Sequence[Course]) -> bool:

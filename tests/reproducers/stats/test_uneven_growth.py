@@ -1,0 +1,23 @@
+"""Memory that rises with pauses, as when the collector walks a large heap."""
+
+from itertools import accumulate
+
+import pytest
+
+from reproducers.stats.growth import Course, growth_of
+
+
+@pytest.mark.parametrize(
+    ("gains", "verdict"),
+    [
+        ((300, 20, 280, 200, 310, 0, 290, 300), "grows"),
+        ((300, 0, 0, 300, 0, 0, 300, 300), "inconclusive"),
+        ((300, 20, 280, 200, 310, -50, 290, 300), "inconclusive"),
+        ((900, 500, 300, 100, 50, 20, 5, 1), "inconclusive"),
+    ],
+)
+def test_a_climb_with_pauses_is_growth_and_steps_or_a_slowing_one_are_not(gains, verdict):
+    levels = [10**6 * each for each in accumulate([0] * 10 + list(gains))]
+    found = growth_of([Course(list(enumerate(levels)), levels, 1.0)], alpha=1e-4)
+    assert found.verdict == verdict
+    assert (found.interval[0] >= 0) == (verdict == "grows")
