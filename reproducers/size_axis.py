@@ -1,6 +1,5 @@
 """Whether a plan asks how a cost grows with a size, and which of its axes holds the sizes."""
 
-import ast
 import math
 
 from reproducers.axes import asks_about_axis, claimed_point, first_point, points_of
@@ -9,13 +8,6 @@ from reproducers.options import Options
 from reproducers.plan import Plan
 from reproducers.reproducer import AxisPoint, Reproducer
 from reproducers.script.clocks import measures_itself
-from reproducers.script.loops import loop_values
-from reproducers.script.parameters import overriding_line, settable
-from reproducers.script.preamble import split_preamble
-from reproducers.script.syntax import source_of
-
-_LEAST_SIZE = 64
-_FRACTIONS = (16, 8, 4, 2)
 
 
 def as_size(literal: str) -> float | None:
@@ -53,28 +45,6 @@ def needs_printed_sizes(plan: Plan) -> bool:
     if not asks_scaling(plan) or size_axis(plan.reproducer, plan.options):
         return False
     return bool(plan.options.scaling) or measures_itself(script)
-
-
-def with_guessed_sizes(reproducer: Reproducer) -> Reproducer:
-    """For a claim about scaling whose script has one size: fractions of that, as rows."""
-    code = split_preamble(reproducer)[1]
-    source = source_of(code)
-    sizes = [
-        (name, node.value)
-        for name, (node, *others) in settable(source).items()
-        if isinstance(node, ast.Constant) and isinstance(node.value, int) and not others
-        if node.value >= _LEAST_SIZE and may_be_size(name) and not overriding_line(source, name)
-    ]
-    # A script that goes through a few sizes by itself prints their times.
-    sweeps = any(len(values) < _LEAST_SIZE for _, values in loop_values(code))
-    if len(sizes) != 1 or sweeps:
-        return reproducer
-    ((name, size),) = sizes
-    guess = f"`{name}` is taken to be the size that the report means; see `--set`."
-    parameters = {name: tuple(str(size // each) for each in _FRACTIONS)}
-    return reproducer.model_copy(
-        update={"parameters": parameters, "guesses": (*reproducer.guesses, guess)}
-    )
 
 
 def largest_first(reproducer: Reproducer, options: Options, *, bisecting: bool) -> Reproducer:

@@ -13,7 +13,7 @@ from reproducers.reproducer import Reproducer
 from reproducers.result import PEAK_MEMORY, TIMED_PART
 from reproducers.script.parameters import fitting_values, with_values
 from reproducers.script.variants import RUNS_APART, with_variants
-from reproducers.size_axis import largest_first, with_guessed_sizes
+from reproducers.size_axis import largest_first
 from reproducers.values import UserError
 
 
@@ -31,9 +31,6 @@ def with_typed_axes(
     update = {"pythons": pythons, "dependencies": read | options.dependencies}
     reproducer = _with_parameters(reproducer.model_copy(update=update), options)
     reproducer = _with_variants(reproducer, options)
-    unasked = not (options.parameters or options.alone or options.scaling or bisecting)
-    if unasked and versions < 2 and reproducer.claim.alone and reproducer.claim.scaling:
-        reproducer = reproducer if axes_of(reproducer) else with_guessed_sizes(reproducer)
     axes = axes_of(reproducer)
     if not axes:
         return reproducer

@@ -110,7 +110,7 @@ class Trial:
             self._repairs += 1
             self._context.revise(mended)
             raise Restart
-        self._context.revise(self._on_device(_with_notes(script, sample), sample))
+        self._context.revise(self._on_device(_noting_awaits(script, sample), sample))
         return self._as_fragment(sample)
 
     def _supply(self, module: str | None) -> None:
@@ -197,12 +197,9 @@ class Trial:
         return reproducer
 
 
-def _with_notes(script: Script, sample: Sample) -> Reproducer:
+def _noting_awaits(script: Script, sample: Sample) -> Reproducer:
     reproducer = script.reproducer
     if sample.exception != "SyntaxError" and trial_repairs.top_level_awaits(script.own):
         note = "ran the script in an event loop, as a notebook would, for its top-level `await`."
-        reproducer = noted(reproducer, note)
-    if sample.crashed_at_exit:
-        note = "counted a process that crashed in Python's shutdown, after the script had ended."
         reproducer = noted(reproducer, note)
     return reproducer

@@ -54,6 +54,8 @@ _WARNINGS = {
     "and one-off costs weigh more. With `--timeout` the script runs in full.",
     "no_sizes": "No exponent was fitted, since that takes timings at three sizes or more. Give "
     "them with `--set {parameter}=A,B,C`, or have the script print each size beside its time.",
+    "crashed_at_exit": "On {versions:versions}, the process crashed while Python shut down. The "
+    "script had ended by then, so its figures count.",
     "interrupted": "The run was interrupted, so this is the result so far.",
     "hangs": "{version:version} hit the time limit in {hangs} of {samples} samples, and its "
     "figures leave that time out. Raise `--timeout`.",

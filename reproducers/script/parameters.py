@@ -47,7 +47,7 @@ def _bound(target: ast.expr, value: ast.expr) -> Iterator[tuple[ast.Name, ast.ex
                 yield from _bound(*pair)
 
 
-def overriding_line(source: ParsedSource, name: str) -> int | None:
+def _overriding_line(source: ParsedSource, name: str) -> int | None:
     """Where the script gives the variable a value that is not replaced, nor built on the old."""
     sharing = [
         statement
@@ -84,7 +84,7 @@ def fitting_values(reproducer: Reproducer, name: str, typed: Sequence[str]) -> l
     places = settable(source)
     if name not in places:
         raise UserError(_unknown(name, places))
-    if line := overriding_line(source, name):
+    if line := _overriding_line(source, name):
         raise UserError(
             f"Line {line} of the script gives `{name}` a value that `--set` cannot replace. Take "
             "that out, or give one of the two variables another name."

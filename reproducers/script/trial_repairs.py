@@ -37,7 +37,7 @@ _ANSWERS = {
 _WAITS = {"show", "sleep", "pause", "waitKey", "waitforbuttonpress", "ginput", "mainloop"}
 _LONG_SLEEP = 5.0
 _AWAIT = "_await = __import__('asyncio').get_event_loop().run_until_complete"
-_JOIN = "for _child in __import__('multiprocessing').active_children(): {}_child.join()"
+_JOIN = "for _child in __import__('multiprocessing').active_children(): _child.join()"
 _NO_MAIN_FILE = "del __import__('sys').modules['__main__'].__file__"
 _NOT_TO_JOIN = ("active_children", "Pool", "Manager", "ProcessPoolExecutor", "Queue")
 _NO_WINDOW = re.compile(r"Cannot load backend|no display name|Failed to import any.* Qt", re.I)
@@ -160,10 +160,12 @@ def _with_joins(script: Script, sample: Sample) -> Reproducer | None:
     starts = {"Process", "start"} <= called and called.isdisjoint(_NOT_TO_JOIN)
     if not (sample.idle and starts) or measures_itself(script.own.masked):
         return None
-    note = "waited for the processes that the script starts and leaves running."
-    # Beside other processes, a daemon is a helper that may never end.
+    # Beside other processes, a daemon may be the work, or a helper that never ends.
     several = [callee(call) for call in script.own.calls].count("Process") > 1
-    return script.changed(note, after=_JOIN.format("_child.daemon or " if several else ""))
+    if several and "daemon" in script.own.masked:
+        return None
+    note = "waited for the processes that the script starts and leaves running."
+    return script.changed(note, after=_JOIN)
 
 
 def _as_in_a_notebook(script: Script, sample: Sample) -> Reproducer | None:

@@ -24,6 +24,7 @@ from reproducers.verdict.claims import stands_for
 from reproducers.verdict.growth import growth_in, never_ends, suspect_row
 from reproducers.verdict.remarks import Judgement, Remark
 from reproducers.verdict.subject_samples import SubjectSamples, Taken
+from reproducers.verdict.warnings import on_crashes_at_exit
 
 _FIRST_WATCH = (0.5, 4.0)
 """The least and the most seconds of the script's own time."""
@@ -253,6 +254,7 @@ class GrowthRun:
         return Remark("no_gpu_growth" if metric == GPU_GROWTH else "too_brief_to_grow")
 
     def _blind_spots(self, row: _Row, growth: Growth) -> Iterator[Remark]:
+        yield from on_crashes_at_exit([each.samples for each in self._rows])
         if row.unreached:
             yield Remark("growth_unreached", line=growth.line)
         if growth.verdict != "flat":

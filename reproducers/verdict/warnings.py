@@ -32,7 +32,7 @@ _HUMP_GAP = 1.2
 BLIND_SPOTS = frozenset(
     {"partly_idle", "suspected_idle", "little_work", "fills_time", "overlap_hidden", "watched"}
     | {"not_positive", "too_many_metrics", "unsettled", "brief_variants", "variant_prepares"}
-    | {"swallowed_error", "traceback", "unread_job", "timed_whole"}
+    | {"swallowed_error", "traceback", "unread_job", "timed_whole", "crashed_at_exit"}
 )
 """The warnings after which a report is not denied."""
 
@@ -60,6 +60,7 @@ def warnings_on(
         yield Remark("watched", seconds=max(sample.wall_time for sample in samples))
     if any("MPLBACKEND" in sample.forced for sample in samples):
         yield Remark("forced_backend")
+    yield from on_crashes_at_exit(rows)
     if headline.kind != "contrast":
         yield from _on_printed(asked, estimates, headline)
     yield from _on_blind_spots(asked, estimates[headline], headline)
@@ -72,6 +73,12 @@ def warnings_on(
         yield from _on_rounds(asked, estimates[headline], headline)
     elif estimates[headline].verdict == "inconclusive":
         yield Remark("budget_too_close" if any(s.cut for s in samples) else "limit_too_close")
+
+
+def on_crashes_at_exit(rows: Sequence[SubjectSamples]) -> Iterator[Remark]:
+    crashed = [row.version for row in rows if any(each.crashed_at_exit for each in row.samples)]
+    if crashed:
+        yield Remark("crashed_at_exit", versions=list(dict.fromkeys(crashed)))
 
 
 def _on_blind_spots(asked: ComparisonSet, estimate: Estimate, headline: Key) -> Iterator[Remark]:

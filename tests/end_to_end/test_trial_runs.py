@@ -95,6 +95,13 @@ def test_a_forced_backend_reaches_the_comment(index, tmp_path):
     assert "`Agg` backend" in render_result(run_plan(plan, index, tmp_path)).split("<details>")[0]
 
 
+def test_a_crash_at_shutdown_is_measured_and_shown(index, tmp_path):
+    code = "import os, toy\nclass A:\n    def __del__(_, end=os.abort): end()\na = A()\ntoy.work()"
+    result = run_plan(toy_plan(report(code)), index, tmp_path)
+    assert result.outcome == "reproduced"
+    assert "crashed while Python shut down" in render_result(result).split("<details>")[0]
+
+
 @pytest.fixture
 def guessed_gpu(index, tmp_path):
     """Runs, on a machine that lends no GPU, a script that was read as needing one."""

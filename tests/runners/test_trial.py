@@ -77,20 +77,10 @@ REPAIRED = {
         "import toy, multiprocessing as m\nm.Process(target=toy.work, daemon=True).start()",
         "waited for the processes",
     ),
-    "unjoined-beside-an-endless-daemon": (
-        "import toy, time, multiprocessing as m\n"
-        "m.Process(target=time.sleep, args=(999,), daemon=True).start()\n"
-        "m.Process(target=toy.work).start()",
-        "waited for the processes",
-    ),
     "spawned-without-a-guard": (
         "import toy, multiprocessing as m\nfrom concurrent.futures import ProcessPoolExecutor\n"
         "ProcessPoolExecutor(1, m.get_context('spawn')).submit(toy.work).result()",
         "as a notebook would",
-    ),
-    "crash-at-shutdown": (
-        "import os, toy\nclass A:\n    def __del__(self, end=os.abort): end()\na = A()\ntoy.work()",
-        "crashed in Python's shutdown",
     ),
     "defaults": ("import toy\ndef go(n=1):\n    toy.work()", "called `go`"),
     "coroutine": ("import toy\nasync def go():\n    toy.work()", "called `go`"),
@@ -258,3 +248,12 @@ def test_a_lookups_answer_is_used_only_if_it_is_plain_imports(tried, offer):
     )
     sample, notes = tried("work()", more={"toy/__init__.py": package})
     assert (sample.exception, notes) == ("NameError", "")
+
+
+def test_a_daemon_beside_other_processes_is_not_waited_for(tried):
+    sample, notes = tried(
+        "import toy, time, multiprocessing as m\n"
+        "m.Process(target=time.sleep, args=(999,), daemon=True).start()\n"
+        "m.Process(target=toy.work).start()"
+    )
+    assert (sample.status, "`join()`" in sample.idle, notes) == ("ok", True, "")

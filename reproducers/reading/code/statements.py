@@ -75,7 +75,7 @@ def statements_in(
     found: list[Statement] = []
     margin, in_suite, start = 0, False, 0
     while start < len(texts):
-        head, indent, end = as_typed(texts[start].lstrip()), _indent(texts[start]), ends[start]
+        head, indent, end = as_typed(texts[start]).lstrip(), _indent(texts[start]), ends[start]
         if not head or head.startswith("#"):
             depth = max(0, indent - margin) if in_suite else 0
             numbers: tuple[int, ...] = (lines[start].number,)

@@ -6,16 +6,18 @@ from itertools import groupby, islice
 
 from reproducers.builds import nightly_date
 from reproducers.candidates import MAX_VERSIONS, believed, fuller_spellings, number_of
+from reproducers.metrics.units import word_set, words_of
 from reproducers.reading.facts.mentions import Mention, mentions_in
 from reproducers.reading.facts.remarks import Remark, remarks_on
 from reproducers.reading.facts.reported_timings import Quoted, figures_in, remarks_by_figures
-from reproducers.reading.facts.sentences import Sentence
+from reproducers.reading.facts.sentences import Sentence, is_negation
 from reproducers.reading.packages import Package
 from reproducers.reproducer import Candidate, Place
 
 MAX_MENTIONS = 400
 _MAX_NUMBERS = 3000
 _MAX_CANDIDATES = 3 * MAX_VERSIONS
+_LIKEWISE = word_set("too still also well same even")
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,19 @@ def _candidates(mentions: Sequence[Mention]) -> Iterator[Candidate]:
 
 
 def _with_until_settled(candidates: list[Candidate], mentions: list[Mention]) -> list[Candidate]:
-    """In "fast until X", X is the last fast version if a later one is called slow."""
-    slow = [number_of(each.text) for each in candidates if each.role == "bad"]
+    """In "fast until X", X is the last fast version if only a later one is called slow."""
+    slow = [each for each in candidates if each.role == "bad"]
+    if any(_LIKEWISE.intersection(words_of(each.quote)) for each in slow):
+        return candidates
 
     def is_last_good(candidate: Candidate, mention: Mention) -> bool:
-        until = {"until", "till"} & set(mention.sentence.words[: mention.index][-3:])
-        later = any(each > number_of(candidate.text) for each in slow)
-        return candidate.role == "since" and bool(until) and later
+        sentence, index = mention.sentence, mention.index
+        lead = sentence.words[:index]
+        until = {"until", "till"} & set(lead[-3:]) and not any(map(is_negation, lead))
+        # In "until X came out", X is the event.
+        ends = not sentence.word(index + 1).isalpha()
+        later = any(number_of(each.text) > number_of(candidate.text) for each in slow)
+        return candidate.role == "since" and bool(until) and ends and later
 
     return [
         each.model_copy(update={"role": "good"}) if is_last_good(each, mention) else each

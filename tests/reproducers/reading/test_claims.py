@@ -376,3 +376,15 @@ def test_fast_until_a_version_includes_it_if_a_later_one_is_slow(pause):
 def test_a_comparison_with_an_amount_does_not_make_a_version_the_good_one(said):
     claim = chosen(f"Reading {said} in version 1.4.0.\n\nshapely version 1.3.0:").claim
     assert (claim.good, claim.bad) == ("1.3.0", "1.4.0")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It was fast until 1.3.0 came out. 1.4.0 is slow.",
+        "It was not slow until 1.3.0. 1.4.0 is slow.",
+        "It was fast until 1.3.0, and 1.4.0 is still slow.",
+    ],
+)
+def test_fast_until_a_version_may_name_the_first_slow_one(text):
+    assert chosen(text).claim.bad == "1.3.0"

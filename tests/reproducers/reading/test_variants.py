@@ -389,3 +389,8 @@ def test_a_magic_in_an_exported_notebook_is_read_like_a_typed_one(exported, type
     one, other = (f"import numpy as np\n{line}\nnp.ones(9)\n" for line in (exported, typed))
     assert read(fenced(one)).script == read(fenced(other)).script
     assert read_script(one, "numpy").script == read_script(other, "numpy").script
+
+
+def test_a_magic_that_asks_whether_there_is_a_notebook_stays():
+    code = "try:\n    get_ipython().magic('matplotlib')\nexcept NameError:\n    import numpy\n"
+    assert code in read_script(code, "numpy").script
