@@ -236,6 +236,9 @@ _NO_ANSWER = {
     "good_grows_too": "The report says that {version:version} does not leak, so this may be "
     "another leak.",
     "other_row_grows": "The report blames another row for the leak.",
+    "leak_not_followed": "A small leak does not show in that. Repeat the work in a loop for some "
+    "seconds to look for one.",
+    "little_memory": "The script uses too little memory to show a change. Make its data larger.",
     "growth_not_claimed": "The report may be about how much memory is used, and not its growth.",
     "good_is_slow": "The report calls {version:version} fast, but that did not end either.",
     "other_version": "The report is about {version:version}, which does not show it.",

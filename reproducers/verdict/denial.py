@@ -7,7 +7,16 @@ from collections.abc import Iterator
 
 from reproducers.estimate import Estimate
 from reproducers.reproducer import Claim
-from reproducers.result import CPU_TIME, IMPORT_TIME, PEAK_MEMORY, Metric, Result, Subject
+from reproducers.result import (
+    CPU_TIME,
+    IMPORT_TIME,
+    PEAK_MEMORY,
+    SCRIPT_MEMORY,
+    Metric,
+    Result,
+    Subject,
+)
+from reproducers.verdict.basis import LEAST_GROWTH
 from reproducers.verdict.claims import claim_of, is_reversed, stands_for
 from reproducers.verdict.lookup import baseline_for, deciding_subject, main_rows
 from reproducers.verdict.points import claimed_row, deciding_pair, unmeasured_points
@@ -23,6 +32,8 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
         yield Remark("nothing_claimed")
     if result.blind_spots:
         yield Remark("blind_spot")
+    if claim.about == "memory":
+        yield from _on_memory(result, claim)
     if result.contrasts:
         return
     if pair := deciding_pair(result):
@@ -42,6 +53,17 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
             change = metric.estimate
             if baseline and change and _is_of_the_reported_kind(name, metric, claim):
                 yield from _sign(claim, baseline, subject, name, change)
+
+
+def _on_memory(result: Result, claim: Claim) -> Iterator[Remark]:
+    """A peak shows neither a small leak nor the size of a few objects."""
+    subject = deciding_subject(result)
+    added = subject.metrics.get(SCRIPT_MEMORY) if subject else None
+    by_peak = result.headline in (PEAK_MEMORY, SCRIPT_MEMORY)
+    if claim.status("growth") != "unknown":
+        yield Remark("leak_not_followed")
+    elif by_peak and added and max(added.samples) < LEAST_GROWTH:
+        yield Remark("little_memory")
 
 
 def _on_points(result: Result, claim: Claim, before: Subject, after: Subject) -> Iterator[Remark]:

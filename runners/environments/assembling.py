@@ -27,6 +27,8 @@ _SHARED_LIBRARIES = {
     "libopenblas.so.0": "libopenblas",
     "libgomp.so.1": "libgomp",
     "libquadmath.so.0": "libgcc",
+    "libgfortran.so.3": "libgfortran=3",
+    "libgfortran.so.4": "libgfortran4",
     "libgfortran.so.5": "libgfortran5",
 }
 

@@ -277,7 +277,9 @@ def _is_script(group: _Group, module: str, about_import: bool) -> bool:
         return False
     if any(map(is_third_party, group.imports)):
         return group.has_imports or group.timed or module in group.imports or not module
-    return group.has_imports and (group.timed or bool(module and module in code))
+    # Code that `timeit` is given as text has its imports there.
+    named = bool(module and module in code)
+    return (group.timed or named) if group.has_imports else (group.timed and named)
 
 
 def _rank(group: _Group, module: str) -> tuple[int, ...]:

@@ -352,3 +352,8 @@ def test_a_sentence_that_only_names_a_function_is_no_script(body):
 def test_the_choice_among_scripts_is_a_guess():
     guesses = read(fenced(TIMED) + "Or:\n" + fenced(OTHER)).guesses
     assert any("2 different scripts, and number 1" in guess for guess in guesses)
+
+
+def test_a_timing_whose_import_stands_in_its_setup_text_is_a_script():
+    line = "timeit.timeit('numpy.ones(9)', setup='import numpy', number=9)"
+    assert line in read(fenced(f">>> {line}\n0.0336", "")).script

@@ -128,6 +128,22 @@ def test_time_is_judged_in_a_report_about_memory():
     assert (outcome_of(result).kind, result.headline) == ("reproduced", "script time")
 
 
+@pytest.mark.parametrize(
+    ("growth", "added", "kind"),
+    [
+        ("stated", 50 * MB, "measured"),
+        ("guessed", 0, "measured"),
+        (None, 0, "measured"),
+        (None, 50 * MB, "not-reproduced"),
+    ],
+)
+def test_equal_peaks_deny_neither_a_leak_nor_a_report_on_a_few_objects(growth, added, kind):
+    said = {"growth": Evidence(status=growth, text="A leak")} if growth else {}
+    about = CLAIM.model_copy(update={"about": "memory", "evidence": CLAIM.evidence | said})
+    row = statements(0.1, added=added)
+    assert outcome_of(run({"1": row, "2": row}, claim=about)).kind == kind
+
+
 def test_heavier_imports_are_no_leak_and_hide_none():
     leak = CLAIM.model_copy(update={"about": "memory"})
     heavier = run({"1": statements(0.1), "2": statements(0.1, imports=150 * MB)}, claim=leak)
