@@ -12,9 +12,9 @@ from reproducers.values import Value
 Setting = dict[str, str]
 """Environment variables that tell one subject from another of the same version."""
 
-Part = Literal["good", "bad", "order", "factor", "about", "change", "growth"]
+Part = Literal["good", "bad", "order", "factor", "about", "change", "growth", "detail"]
 """A part of a claim. `order` is which version is the worse, `change` that anything is claimed,
-and `growth` that memory keeps growing."""
+`growth` that memory keeps growing, and `detail` that the cost is one which totals can hide."""
 ClaimedScaling = Literal["linear", "superlinear", "quadratic", "cubic"]
 Status = Literal["stated", "guessed", "unknown"]
 Standing = Literal["named", "likely", "possible"]
@@ -185,6 +185,7 @@ class Claim(Value):
             "about": self.about != "time",
             "change": versions or self.factor or within or self.about != "time",
             "growth": False,
+            "detail": False,
         }
         return "stated" if given[part] else "unknown"
 

@@ -76,6 +76,12 @@ _WARNINGS = {
     "go unseen. Call `result()` or `get()`.",
     "timed_whole": "`{function}` was timed as a whole, so its other steps could hide a slow one. "
     "Have the script print the time of the slow call.",
+    "mostly_sleeps": "The script spends most of its time in the `sleep` at line {line}, which "
+    "hides what other threads do meanwhile. Have it wait for a fixed amount of work.",
+    "slow_exit": "On {version:version}, Python takes longer to start or to exit, which script time "
+    "leaves out.",
+    "keeps_more": "{version:version} holds more memory when the script ends, which a peak does not "
+    "show. Have the script print the memory in use.",
     "little_work": "The script does next to no work after its imports, so it may not reach the "
     "slow part.",
     "brief_variants": "The variants ran once each, and so briefly that one-off costs may hide a "
@@ -238,6 +244,9 @@ _NO_ANSWER = {
     "other_row_grows": "The report blames another row for the leak.",
     "leak_not_followed": "A small leak does not show in that. Repeat the work in a loop for some "
     "seconds to look for one.",
+    "detail_not_measured": "The report is about a cost that totals can hide, such as a first call "
+    "or a rare stall. Have the script print that figure, under the report's word for it.",
+    "results_differ": "That does not rule the report out, since the script prints other results.",
     "little_memory": "The script uses too little memory to show a change. Make its data larger.",
     "growth_not_claimed": "The report may be about how much memory is used, and not its growth.",
     "good_is_slow": "The report calls {version:version} fast, but that did not end either.",

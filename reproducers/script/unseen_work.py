@@ -1,6 +1,7 @@
 """Where a script that ends well may have skipped the slow work, or drowned it in other work."""
 
 import ast
+import re
 from collections.abc import Sequence
 
 from reproducers.sample import Statement
@@ -11,6 +12,7 @@ _REPORTING = ("print", "write", "warn", "warning", "error", "info")
 _TRACING = ("print_exc", "format_exc", "exception")
 _SUBMITTING = ("submit", "apply_async", "map_async", "starmap_async")
 _COLLECTING = ("result", "get", "exception", "gather")
+_SLEEP = re.compile(r"\s*(?:time\.|await asyncio\.)?sleep\(")
 _ANY_ERROR = ("Exception", "BaseException")
 _EXPECTED = ("ImportError", "ModuleNotFoundError", "KeyboardInterrupt", "StopIteration")
 
@@ -48,6 +50,13 @@ def function_timed_whole(source: ParsedSource, statements: Sequence[Statement]) 
         if isinstance(node, Function) and node.name in called and sum(map(_works, node.body)) > 1:
             return node.name
     return None
+
+
+def long_sleep(statements: Sequence[Statement]) -> int | None:
+    """The line of the script's own `sleep`, if most of the run went there."""
+    sleeps = [each for each in statements if _SLEEP.match(each.text)]
+    mostly = 2 * sum(each.wall for each in sleeps) > sum(each.wall for each in statements)
+    return sleeps[0].line if mostly else None
 
 
 def _may_have_swallowed(handler: ast.ExceptHandler, output: str) -> bool:

@@ -3,9 +3,11 @@
 That closes a stranger's report, so it needs more than a confirmation does.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reproducers.estimate import Estimate
+from reproducers.metrics.details import DETAIL
+from reproducers.metrics.measuring import FIRST
 from reproducers.reproducer import Claim
 from reproducers.result import (
     CPU_TIME,
@@ -34,6 +36,11 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
         yield Remark("blind_spot")
     if claim.about == "memory":
         yield from _on_memory(result, claim)
+    printed = (n for each in result.subjects for n, m in each.metrics.items() if m.printed)
+    if claim.status("detail") != "unknown" and not _names_detail(claim, printed):
+        yield Remark("detail_not_measured")
+    if any(result.subjects[each.subject].judged for each in result.different_outputs):
+        yield Remark("results_differ")
     if result.contrasts:
         return
     if pair := deciding_pair(result):
@@ -51,8 +58,14 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
         baseline = baseline_for(result, subject)
         for name, metric in subject.metrics.items():
             change = metric.estimate
-            if baseline and change and _is_of_the_reported_kind(name, metric, claim):
+            if baseline and change and _may_be_meant(name, metric, change, claim):
                 yield from _sign(claim, baseline, subject, name, change)
+
+
+def _names_detail(claim: Claim, metrics: Iterable[str]) -> bool:
+    """Whether the script names a figure with the report's word. The mark `FIRST` does not count."""
+    said = set(DETAIL.findall(claim.evidence["detail"].text.lower()))
+    return any(said & set(DETAIL.findall(each.removesuffix(FIRST).lower())) for each in metrics)
 
 
 def _on_memory(result: Result, claim: Claim) -> Iterator[Remark]:
@@ -107,6 +120,13 @@ def _lacks_a_figure(subject: Subject, others: list[Subject]) -> bool:
         if metric.printed and len(metric.samples) > 1
     }
     return not printed <= subject.metrics.keys()
+
+
+def _may_be_meant(name: str, metric: Metric, change: Estimate, claim: Claim) -> bool:
+    """A report that says "slow" may mean the imports or the CPU's load, if those grew much."""
+    large = change.confirmed and not 1 / _LOOKS_REAL < change.slowdown < _LOOKS_REAL
+    aside = name in (IMPORT_TIME, CPU_TIME) and claim.about == "time"
+    return (aside and large) or _is_of_the_reported_kind(name, metric, claim)
 
 
 def _is_of_the_reported_kind(name: str, metric: Metric, claim: Claim) -> bool:

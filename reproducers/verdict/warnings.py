@@ -14,6 +14,7 @@ from reproducers.script.preamble import split_preamble
 from reproducers.script.syntax import source_of
 from reproducers.script.unseen_work import (
     function_timed_whole,
+    long_sleep,
     shows_traceback,
     swallowed_error,
     unread_job,
@@ -21,7 +22,7 @@ from reproducers.script.unseen_work import (
 from reproducers.script.variants import setup_and_own, working
 from reproducers.stats.intervals import ENOUGH_PAIRS, FEWEST_PAIRS, Series
 from reproducers.stats.stopping import MAX_ROUNDS
-from reproducers.verdict.basis import REAL_WORK_SECONDS, is_trivial
+from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS, is_trivial
 from reproducers.verdict.comparison_set import ComparisonSet, Key
 from reproducers.verdict.remarks import Remark
 from reproducers.verdict.subject_samples import SubjectSamples
@@ -29,10 +30,12 @@ from reproducers.verdict.subject_samples import SubjectSamples
 BUSY_CORES = 0.5
 SHORT_SECONDS = 0.02
 _HUMP_GAP = 1.2
+_SLOW_EXIT = 0.05
 BLIND_SPOTS = frozenset(
     {"partly_idle", "suspected_idle", "little_work", "fills_time", "overlap_hidden", "watched"}
     | {"not_positive", "too_many_metrics", "unsettled", "brief_variants", "variant_prepares"}
     | {"swallowed_error", "traceback", "unread_job", "timed_whole", "crashed_at_exit"}
+    | {"mostly_sleeps", "slow_exit", "keeps_more"}
 )
 """The warnings after which a report is not denied."""
 
@@ -107,6 +110,9 @@ def _on_blind_spots(asked: ComparisonSet, estimate: Estimate, headline: Key) -> 
     yield from _on_unseen_work(
         asked, after, by_total=headline.b == SCRIPT_TIME and not estimate.confirmed
     )
+    yield from _on_ending(
+        asked, *((after, before) if asked.is_reversed(headline) else (before, after))
+    )
     if len([name for name in after.printed if not name.endswith(FIRST)]) >= MAX_METRICS:
         yield Remark("too_many_metrics", most=MAX_METRICS)
     if headline.b == SCRIPT_TIME and prints_of(plan.reproducer.script or "").fills_time:
@@ -114,6 +120,23 @@ def _on_blind_spots(asked: ComparisonSet, estimate: Estimate, headline: Key) -> 
     waits = [median(sample.clock_wait for sample in row.samples) for row in (before, after)]
     if waits[0] - waits[1] > plan.threshold * median(before.finished_times or [math.inf]):
         yield Remark("overlap_hidden", before=before.version, after=after.version)
+
+
+def _on_ending(asked: ComparisonSet, good: SubjectSamples, bad: SubjectSamples) -> Iterator[Remark]:
+    """Neither script time nor a peak shows what comes after the script's last line."""
+    ends = [[s for s in row.samples if s.status == "ok" and s.script_time] for row in (good, bad)]
+    if min(map(len, ends)) < 2:
+        return
+    outside = [[s.wall_time - (s.script_time or 0) - (s.import_time or 0) for s in e] for e in ends]
+    if min(outside[1]) - 2 * median(outside[0]) > _SLOW_EXIT:
+        yield Remark("slow_exit", version=bad.version)
+    kept = [
+        [(s.statements[-1].memory or 0) - (s.memory_after_imports or 0) for s in e if s.statements]
+        for e in ends
+    ]
+    about_memory = asked.plan.reproducer.claim.about == "memory"
+    if about_memory and all(kept) and median(kept[1]) - median(kept[0]) >= LEAST_GROWTH:
+        yield Remark("keeps_more", version=bad.version)
 
 
 def _on_variants(asked: ComparisonSet, ends: Sequence[SubjectSamples]) -> Iterator[Remark]:
@@ -141,6 +164,8 @@ def _on_unseen_work(
         yield Remark("unread_job", line=line)
     if by_total and (function := function_timed_whole(source, sample.statements)):
         yield Remark("timed_whole", function=function)
+    if by_total and (line := long_sleep(sample.statements)):
+        yield Remark("mostly_sleeps", line=line)
 
 
 def _on_unsettled(

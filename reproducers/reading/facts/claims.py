@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from typing import Literal
 
 from reproducers.candidates import Settled, settle
+from reproducers.metrics.details import DETAIL
 from reproducers.metrics.units import word_set
 from reproducers.reading.blocks import Block
 from reproducers.reading.facts.commits import CommitMention
@@ -103,6 +104,7 @@ def claim_in(
     scaling, of_scaling = scaling_in(prose) or (None, None)
     parts = {"about": about[1], "factor": of_factor, "change": _change(prose, ends) or of_scaling}
     parts["growth"] = growth_claimed(prose) if about[0] == "memory" else None
+    parts["detail"] = _detail(prose)
     one_end = parts["change"] and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
         alone=bool(one_end) and len(ends.versions) < 2 and not any(map(_recalls, prose)),
@@ -117,6 +119,13 @@ def claim_in(
         hardware=hardware_in(passages),
         evidence=ends.evidence | {part: each for part, each in parts.items() if each},
     )
+
+
+def _detail(prose: Sequence[Sentence]) -> Evidence | None:
+    """From the title or a complaint that names a first call, a rare stall or the like."""
+    complaints = (s for s in prose if s.passage.kind == "title" or tone_of(s.words).sign > 0)
+    said = next((text for each in complaints if DETAIL.search(text := each.quote())), None)
+    return Evidence(status="guessed", text=said) if said else None
 
 
 def _recalls(sentence: Sentence) -> bool:

@@ -8,7 +8,7 @@ from reproducers.builds import nightly_date
 from reproducers.candidates import MAX_VERSIONS, believed, fuller_spellings, number_of
 from reproducers.metrics.units import word_set, words_of
 from reproducers.reading.facts.mentions import Mention, mentions_in
-from reproducers.reading.facts.remarks import Remark, remarks_on
+from reproducers.reading.facts.remarks import BREAKS, Remark, remarks_on
 from reproducers.reading.facts.reported_timings import Quoted, figures_in, remarks_by_figures
 from reproducers.reading.facts.sentences import Sentence, is_negation
 from reproducers.reading.packages import Package
@@ -17,7 +17,7 @@ from reproducers.reproducer import Candidate, Place
 MAX_MENTIONS = 400
 _MAX_NUMBERS = 3000
 _MAX_CANDIDATES = 3 * MAX_VERSIONS
-_LIKEWISE = word_set("too still also well same even")
+_LIKEWISE = word_set("too still also well even")
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def _with_until_settled(candidates: list[Candidate], mentions: list[Mention]) ->
         lead = sentence.words[:index]
         until = {"until", "till"} & set(lead[-3:]) and not any(map(is_negation, lead))
         # In "until X came out", X is the event.
-        ends = not sentence.word(index + 1).isalpha()
+        ends = sentence.word(index + 1) in BREAKS or not sentence.word(index + 1).isalpha()
         later = any(number_of(each.text) > number_of(candidate.text) for each in slow)
         return candidate.role == "since" and bool(until) and ends and later
 

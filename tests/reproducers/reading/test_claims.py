@@ -366,7 +366,7 @@ def test_what_is_said_of_the_input_leaves_the_factor_alone(body):
     assert planned(f"# Slow reading\n{body}").reproducer.claim.factor == 5
 
 
-@pytest.mark.parametrize("pause", [" - in", ". In", ", but in"])
+@pytest.mark.parametrize("pause", [" - in", ". In", " but in", ". With the same script, in"])
 def test_fast_until_a_version_includes_it_if_a_later_one_is_slow(pause):
     claim = chosen(f"It was fast until 1.3.0{pause} 1.4.0 it is 3x slower.").claim
     assert (claim.good, claim.bad, claim.status("good")) == ("1.3.0", "1.4.0", "guessed")

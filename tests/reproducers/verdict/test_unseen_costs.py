@@ -1,0 +1,85 @@
+"""True reports whose cost shows in neither the script's time nor its peak are not denied."""
+
+import pytest
+
+from reproducers.reproducer import Claim, Evidence
+from reproducers.sample import Sample, Statement
+from reproducers.verdict.outcome import outcome_of
+from tests.support.comparisons import run
+from tests.support.reading import fenced, read
+
+MB = 1_000_000
+
+
+def subject(output="", text="work()", imports=0.02, cpu=0.2, ending=0.02, kept=0):
+    def sample(chance, _):
+        noise = chance.lognormvariate(0, 0.01)
+        last = Statement(
+            line=1, end_line=1, text=text, wall=0.2 * noise, cpu=0.2, memory=20 * MB + kept
+        )
+        return Sample(
+            status="ok",
+            output=output.format(0.2 * noise),
+            wall_time=(0.2 + imports + ending) * noise,
+            script_time=0.2 * noise,
+            import_time=imports * noise,
+            cpu_time=cpu * noise,
+            peak_memory=90 * MB,
+            memory_after_imports=20 * MB,
+            statements=[last],
+        )
+
+    return sample
+
+
+def verdict(good, bad, **claim):
+    result = run(
+        {"1": subject(**good), "2": subject(**bad)}, claim=Claim(good="1", bad="2", **claim)
+    )
+    outcome = outcome_of(result)
+    return outcome.kind, result.blind_spots or (outcome.reason and outcome.reason.code)
+
+
+@pytest.mark.parametrize("about", ["time", "memory"])
+def test_versions_that_are_alike_in_every_way_deny_the_report(about):
+    assert verdict({}, {}, about=about) == ("not-reproduced", None)
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "why"),
+    [
+        ({"output": "queries: 1"}, {"output": "queries: 101"}, "results_differ"),
+        ({}, {"imports": 0.2}, "sign_of_change"),
+        ({}, {"cpu": 0.6}, "sign_of_change"),
+        ({}, {"ending": 0.4}, ("slow_exit",)),
+        ({"text": "time.sleep(0.2)"}, {"text": "time.sleep(0.2)"}, ("mostly_sleeps",)),
+    ],
+)
+def test_equal_times_deny_nothing_beside_another_sign(good, bad, why):
+    assert verdict(good, bad) == ("measured", why)
+
+
+def test_equal_peaks_deny_nothing_if_more_is_kept():
+    assert verdict({}, {"kept": 60 * MB}, about="memory") == ("measured", ("keeps_more",))
+
+
+@pytest.mark.parametrize(
+    ("output", "kind"), [("mean: {:.5f} s", "measured"), ("first call: {:.5f} s", "not-reproduced")]
+)
+def test_a_report_on_a_first_call_is_denied_only_by_a_figure_for_that(output, kind):
+    said = Evidence(status="stated", text="The first call is slower")
+    evidence = dict.fromkeys(("good", "bad", "order", "change", "detail"), said)
+    assert verdict({"output": output}, {"output": output}, evidence=evidence)[0] == kind
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "status"),
+    [
+        ("Latency spikes in 2.0", "", "guessed"),
+        ("Regression", "The first chunk is 10x slower.", "guessed"),
+        ("Slow sums", "Import it first. I first noticed that it is slow in 2.0.", "unknown"),
+    ],
+)
+def test_the_reader_notices_a_cost_that_totals_hide(title, body, status):
+    script = fenced("import numpy\nnumpy.ones(9)")
+    assert read(f"{body}\n\n{script}", title=title).claim.status("detail") == status
