@@ -68,12 +68,14 @@ def compare_within_budget(context: RunContext, targets: Sequence[Target]) -> Res
 
 def _contrasts_like_repeats(context: RunContext) -> bool:
     """Whether two timings of one script are compared, and fewer repeats shorten both alike."""
-    plan, counts = context.plan, _repeats(context).counts
+    plan = context.plan
     if not plan.reproducer.claim.metrics or plan.options.timeout or axes_of(plan.reproducer):
         return False
+    repeats = _repeats(context)
+    counts = repeats.counts
     timings = timing_statements(source_of(plan.reproducer.script or ""))
     each_own = [[has_line(node, c.repeater.lineno) for c in counts].count(True) for node in timings]
-    return len(counts) > 1 and set(each_own) == {1} and _repeats(context).shrink_alike
+    return len(counts) > 1 and set(each_own) == {1} and repeats.shrink_alike
 
 
 def _repeats(context: RunContext) -> Repeats:

@@ -39,7 +39,7 @@ _LONG_SLEEP = 5.0
 _AWAIT = "_await = __import__('asyncio').get_event_loop().run_until_complete"
 _JOIN = "for _child in __import__('multiprocessing').active_children(): _child.join()"
 _NO_MAIN_FILE = "del __import__('sys').modules['__main__'].__file__"
-_NOT_TO_JOIN = ("active_children", "Pool", "Manager", "ProcessPoolExecutor", "Queue")
+_NOT_TO_JOIN = {"active_children", "Pool", "Manager", "ProcessPoolExecutor", "Queue"}
 _NO_WINDOW = re.compile(r"Cannot load backend|no display name|Failed to import any.* Qt", re.I)
 
 
@@ -156,13 +156,13 @@ def _with_entry_point(script: Script, sample: Sample) -> Reproducer | None:
 
 def _with_joins(script: Script, sample: Sample) -> Reproducer | None:
     """A pool's workers never end, and a script's own clock would stop before the wait."""
-    called = {callee(call) for call in script.own.calls}
-    starts = {"Process", "start"} <= called and called.isdisjoint(_NOT_TO_JOIN)
-    if not (sample.idle and starts) or measures_itself(script.own.masked):
+    if not sample.idle or measures_itself(script.own.masked):
+        return None
+    called = [callee(call) for call in script.own.calls]
+    if "Process" not in called or "start" not in called or _NOT_TO_JOIN.intersection(called):
         return None
     # Beside other processes, a daemon may be the work, or a helper that never ends.
-    several = [callee(call) for call in script.own.calls].count("Process") > 1
-    if several and "daemon" in script.own.masked:
+    if called.count("Process") > 1 and "daemon" in script.own.masked:
         return None
     note = "waited for the processes that the script starts and leaves running."
     return script.changed(note, after=_JOIN)

@@ -3,7 +3,8 @@
 That closes a stranger's report, so it needs more than a confirmation does.
 """
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterator
 
 from reproducers.estimate import Estimate
 from reproducers.metrics.details import DETAIL
@@ -36,8 +37,7 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
         yield Remark("blind_spot")
     if claim.about == "memory":
         yield from _on_memory(result, claim)
-    printed = (n for each in result.subjects for n, m in each.metrics.items() if m.printed)
-    if claim.status("detail") != "unknown" and not _names_detail(claim, printed):
+    if claim.status("detail") != "unknown" and not _names_detail(result, claim):
         yield Remark("detail_not_measured")
     if any(result.subjects[each.subject].judged for each in result.different_outputs):
         yield Remark("results_differ")
@@ -62,10 +62,11 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
                 yield from _sign(claim, baseline, subject, name, change)
 
 
-def _names_detail(claim: Claim, metrics: Iterable[str]) -> bool:
+def _names_detail(result: Result, claim: Claim) -> bool:
     """Whether the script names a figure with the report's word. The mark `FIRST` does not count."""
     said = set(DETAIL.findall(claim.evidence["detail"].text.lower()))
-    return any(said & set(DETAIL.findall(each.removesuffix(FIRST).lower())) for each in metrics)
+    printed = (n for each in result.subjects for n, m in each.metrics.items() if m.printed)
+    return any(said & set(DETAIL.findall(each.removesuffix(FIRST).lower())) for each in printed)
 
 
 def _on_memory(result: Result, claim: Claim) -> Iterator[Remark]:
@@ -124,7 +125,7 @@ def _lacks_a_figure(subject: Subject, others: list[Subject]) -> bool:
 
 def _may_be_meant(name: str, metric: Metric, change: Estimate, claim: Claim) -> bool:
     """A report that says "slow" may mean the imports or the CPU's load, if those grew much."""
-    large = change.confirmed and not 1 / _LOOKS_REAL < change.slowdown < _LOOKS_REAL
+    large = change.confirmed and change.size >= math.log(_LOOKS_REAL)
     aside = name in (IMPORT_TIME, CPU_TIME) and claim.about == "time"
     return (aside and large) or _is_of_the_reported_kind(name, metric, claim)
 

@@ -50,6 +50,8 @@ _WORSENING = ("regression", "regressed", "degrad", "slowdown")
 _OF_STATISTICS = word_set("linear logistic ridge lasso quantile polynomial process isotonic")
 _CONDITIONS = word_set("when with for if as")
 """In "a slowdown with many columns", the other side is another input, and no earlier version."""
+_ENDS_A_FACTOR = BREAKS | (_CONDITIONS - {"as"}) | {"on"}
+"""What follows these describes the input, and not what the factor measures."""
 _HISTORY_PAIRS = {
     *((word, "version") for word in ("new", "newer", "old", "older", "earlier", "prior")),
     *((word, "slower") for word in ("now", "got", "gotten", "became", "become")),
@@ -203,7 +205,7 @@ def _factor(prose: Sequence[Sentence], about: About) -> tuple[float, Evidence] |
 def _is_of_another_kind(factor: re.Match[str], about: About) -> bool:
     """A report may give one factor for time and another for memory."""
     words = takewhile(
-        lambda word: word not in BREAKS | _CONDITIONS - {"as"} | {"on"},
+        lambda word: word not in _ENDS_A_FACTOR,
         re.findall(r"[a-z]+|[,;]", factor.string[factor.start() : factor.end() + 20].lower()),
     )
     kinds = (word in _MEMORY for word in words if word in _MEMORY or word.startswith(_TIME_FACTORS))

@@ -74,13 +74,15 @@ def _with_until_settled(candidates: list[Candidate], mentions: list[Mention]) ->
         return candidates
 
     def is_last_good(candidate: Candidate, mention: Mention) -> bool:
+        if candidate.role != "since":
+            return False
         sentence, index = mention.sentence, mention.index
         lead = sentence.words[:index]
         until = {"until", "till"} & set(lead[-3:]) and not any(map(is_negation, lead))
         # In "until X came out", X is the event.
         ends = sentence.word(index + 1) in BREAKS or not sentence.word(index + 1).isalpha()
         later = any(number_of(each.text) > number_of(candidate.text) for each in slow)
-        return candidate.role == "since" and bool(until) and ends and later
+        return bool(until) and ends and later
 
     return [
         each.model_copy(update={"role": "good"}) if is_last_good(each, mention) else each
