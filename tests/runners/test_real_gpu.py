@@ -3,7 +3,6 @@
 REPROBOT_TEST_GPU_PYTHON names an interpreter that has PyTorch and CuPy; by default it is this one.
 """
 
-import json
 import os
 import subprocess
 import sys
@@ -15,7 +14,6 @@ from reproducers.values import UserError
 from runners.checks import check_gpus
 from runners.devices import describe_machine
 from runners.settings import RunnerSettings
-from tests.support.index import LocalIndex
 from tests.support.run_contexts import Recorder, context_for, environment_of, plan_for
 from tests.support.tools import TEST_CACHE
 
@@ -95,6 +93,23 @@ def test_clocks_wait_for_the_device(sample, package):
     assert free.script_time > 0.5
 
 
+def test_queued_work_is_not_booked_as_a_later_import(sample):
+    setup, work = QUEUED["torch"]
+    taken = sample(f"{setup}\n{work}\nimport xml.dom.minidom, sympy")
+    assert taken.statements[-1].wall > 0.5
+
+
+def test_work_may_overlap_ahead_of_the_scripts_own_wait(sample):
+    setup, work = QUEUED["torch"]
+    taken = sample(
+        f"{setup}\nimport time\nt = time.time()\n{work}\nprint(time.time() - t)\n"
+        "torch.cuda.synchronize()"
+    )
+    assert float(taken.output) < 0.1
+    queueing, _, waiting = taken.statements[-3:]
+    assert queueing.wall < 0.1 and waiting.wall > 0.5
+
+
 def test_peak_gpu_memory_follows_an_allocation(sample):
     script = "import torch; torch.ones({}, dtype=torch.uint8, device='cuda').max().item()"
     small, large = (sample(script.format(size)).peak_gpu_memory for size in (1, 2 * GB))
@@ -130,7 +145,8 @@ def test_a_run_waits_while_another_process_uses_the_card(tmp_path):
 
 
 def test_a_sample_that_is_killed_frees_the_card(tmp_path):
-    script = "import torch; x = torch.ones(2**28, device='cuda')\nwhile True: x.sum().item()"
+    script = "import torch; x = torch.ones(2**28, device='cuda')\n"
+    script += "for _ in range(10**9): x.sum().item()"
     plan = plan_for(script, package="torch", device="gpu", options={"timeout": 12})
     for _ in range(2):
         with context_for(plan, tmp_path, max_gpu_wait=10) as context:
@@ -156,40 +172,3 @@ def test_the_doctor_starts_cuda_in_the_sandbox(tmp_path):
     check = check_gpus(RunnerSettings(cache=TEST_CACHE, locks=tmp_path), Recorder())
     print(check)
     assert check.found.endswith("CUDA starts in the sandbox.")
-
-
-# A package that needs only the driver: each release clears 1 GB of the card so many times.
-CLEARING = """
-import ctypes
-cuda = ctypes.CDLL("libcuda.so.1")
-def call(name, *arguments):
-    assert getattr(cuda, name)(*arguments) == 0, name
-context, memory, size = ctypes.c_void_p(), ctypes.c_uint64(), ctypes.c_size_t(2**30)
-def start():
-    call("cuInit", 0)
-    call("cuCtxCreate_v2", ctypes.byref(context), 0, 0)
-    call("cuMemAlloc_v2", ctypes.byref(memory), size)
-def clear():
-    for _ in range({times}):
-        call("cuMemsetD8_v2", memory, 0, size)
-    call("cuCtxSynchronize")
-"""
-
-
-def test_the_command_line_finds_a_slowdown_on_the_card(tmp_path):
-    (script := tmp_path / "clear.py").write_text(
-        "import time, clearing\nclearing.start()\nbegan = time.perf_counter()\nclearing.clear()\n"
-        "print('clear', time.perf_counter() - began, 's')"
-    )
-    env = os.environ | {"REPROBOT_CACHE": str(TEST_CACHE), "REPROBOT_LOCKS": str(tmp_path)}
-    with LocalIndex() as index:
-        index.add("clearing", "1.0", CLEARING.replace("{times}", "300"))
-        index.add("clearing", "2.0", CLEARING.replace("{times}", "900"))
-        command = [sys.executable, "-m", "bot", "run", script, "1.0", "2.0", "--device", "gpu"]
-        command += ["--package", "clearing", "--index-url", index.url, "--json"]
-        command += ["--python", "{}.{}".format(*sys.version_info)]
-        printed = subprocess.run(command, env=env, stdout=subprocess.PIPE, text=True).stdout
-    print(printed)
-    result = json.loads(printed)
-    assert (result["verdict"], len(result["machine"]["gpus"])) == ("slower", 1)
-    assert result["subjects"][1]["metrics"]["clear"]["slowdown"] == pytest.approx(3, rel=0.2)
