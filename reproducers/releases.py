@@ -220,7 +220,9 @@ class _Selector:
         if self.found.first or not later:
             others = guessed = self._unnamed(self.builds.before(good.version))
         else:
-            others, guessed = [*later, *(() if day else following)], later
+            # A patch release lacks what the reporter may have seen on the development branch.
+            moved_on = day and _number(later[0]).release[:2] != _number(good).release[:2]
+            others, guessed = [*later, *(() if moved_on else following)], later
         if guessed:
             why = Evidence(status="guessed", text="The report names no slow version.")
             self._complete("bad", guessed[0], {"bad": why, "order": why})

@@ -25,8 +25,9 @@ from runners.run_context import RunContext, open_run_context
 from runners.sandbox import SandboxUnavailable
 from runners.settings import RunnerSettings
 from runners.spelling import spelling_warnings
+from runners.stand_ins import for_failed_guess, for_uninstallable
 from runners.trial import on_fitting_device
-from runners.unavailable import refusal, with_stand_in
+from runners.unavailable import refusal
 from runners.watcher import Stopped, Watcher
 
 
@@ -95,7 +96,7 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
     if selection.claim:
         reproducer = context.plan.reproducer.model_copy(update={"claim": selection.claim})
         context.plan = context.plan.model_copy(update={"reproducer": reproducer})
-    selection = with_stand_in(context, selection)
+    selection = for_uninstallable(context, selection)
     if refused := refusal(context, selection.targets):
         return refused
     if context.plan.kind == "bisect":
@@ -104,6 +105,8 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
         result = bisect(context, selection, checkpoint)
     else:
         result = compare_within_budget(context, selection.targets)
+        if other := for_failed_guess(context, selection, result):
+            selection, result = other, compare_within_budget(context, other.targets)
     result = _among_releases(context, result)
     result = explain(context, result, selection.targets)
     # A bisection may set the chosen releases aside, so it passes on the notes that still hold.

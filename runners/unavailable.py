@@ -7,7 +7,7 @@ from packaging.version import Version
 from reproducers.axes import axes_of
 from reproducers.plan import Plan
 from reproducers.protocol import Progress
-from reproducers.releases import Selection, Target, one_per_release, reported_releases
+from reproducers.releases import Target, one_per_release, reported_releases
 from reproducers.result import Result, Subject
 from reproducers.verdict.claims import stands_for
 from reproducers.versions import parse_version
@@ -19,28 +19,6 @@ from runners.run_context import RunContext
 _MAX_TRIED = 3
 """How many releases are installed in the search for one that runs."""
 _MAX_NAMED = 3
-
-
-def with_stand_in(context: RunContext, selection: Selection) -> Selection:
-    """Where the one version to measure was only guessed and cannot be had, the nearest that can."""
-    claim, (guessed, *others) = selection.claim, selection.targets
-    is_alone = (claim and claim.alone) or not any(each.judged for each in others)
-    if context.plan.kind != "compare" or guessed.named or guessed.source or not is_alone:
-        return selection
-    judged = [each for each in selection.targets if each.judged]
-    prepared = prepare(context, judged, context.watcher)
-    if guessed.version not in prepared.failures or prepared.outage:
-        return selection
-    if (nearest := _nearest(context.environments, guessed, prepared.failures)) is None:
-        return selection
-    rest = (each for each in others if each.version != nearest.version)
-    why = f"{_cause(guessed, prepared.failures)} So {nearest.version} is measured in its place."
-    return selection.model_copy(
-        update={
-            "targets": (nearest.model_copy(update={"named": False}), *rest),
-            "guesses": (*selection.guesses, why),
-        }
-    )
 
 
 def refusal(context: RunContext, targets: Sequence[Target]) -> Result | None:
@@ -58,10 +36,10 @@ def refusal(context: RunContext, targets: Sequence[Target]) -> Result | None:
     lost = _needed(plan, judged, failures)
     if not lost:
         if judged and judged[0].version in failures:
-            message = f"Going on without the baseline. {_cause(judged[0], failures)}"
+            message = f"Going on without the baseline. {cause_of(judged[0], failures)}"
             context.watcher.report(Progress(stage="preparing", message=message))
         return None
-    sentences = [_cause(target, failures) for target in lost[:_MAX_NAMED]]
+    sentences = [cause_of(target, failures) for target in lost[:_MAX_NAMED]]
     is_down = outage is not None and any(outage in failures[each.version] for each in lost)
     if not (lost[0].source or lost[0].unavailable or is_down):
         context.watcher.report(Progress(stage="preparing", message=sentences[0]))
@@ -110,7 +88,7 @@ def _stands_for(target: Target, version: str) -> bool:
     return stands_for(Subject(version=target.version, asked=target.asked), version)
 
 
-def _cause(target: Target, failures: Mapping[str, str]) -> str:
+def cause_of(target: Target, failures: Mapping[str, str]) -> str:
     if target.unavailable:
         return target.unavailable
     return f"`{target.version}` cannot be installed. {failures[target.version].rstrip('.')}."
@@ -119,7 +97,7 @@ def _cause(target: Target, failures: Mapping[str, str]) -> str:
 def _naming_the_nearest(
     manager: EnvironmentManager, lost: Target, failures: Mapping[str, str]
 ) -> list[str]:
-    if (nearest := _nearest(manager, lost, failures)) is None:
+    if (nearest := nearest_that_runs(manager, lost, failures)) is None:
         return []
     before = (each for each in _with_wheels(manager, failures) if _precedes(each, lost))
     return [
@@ -128,7 +106,7 @@ def _naming_the_nearest(
     ]
 
 
-def _nearest(
+def nearest_that_runs(
     manager: EnvironmentManager, lost: Target, failures: Mapping[str, str]
 ) -> Target | None:
     """The release closest to `lost` that was seen to import. None is built to find out."""

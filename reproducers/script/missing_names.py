@@ -57,6 +57,25 @@ def uses_of(source: ParsedSource, failed: str, defined: frozenset[str]) -> dict[
     }
 
 
+def exportable(source: ParsedSource) -> set[str]:
+    """The undefined names that are used or spelled as a package's functions, classes and modules.
+
+    A trial run may find their imports, but never a variable's value.
+    """
+    names = {name for name in source.undefined if _is_class(name)}
+    for call in source.calls:
+        match call.func:
+            case ast.Name(id=name):
+                names.add(name)
+            case ast.Attribute(value=ast.Name(id=name), attr=member) if _is_class(member):
+                names.add(name)
+    return names & source.undefined
+
+
+def _is_class(name: str) -> bool:
+    return name[0].isupper() and not name.isupper()
+
+
 def _functions(call: ast.Call) -> list[ast.expr]:
     """What `call` calls, itself or on the script's behalf."""
     given = [keyword.value for keyword in call.keywords if keyword.arg in ("target", "key", "stmt")]

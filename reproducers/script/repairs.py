@@ -50,6 +50,7 @@ _PRINT = re.compile(
     r"(?m)(?:^|[:;])[ \t]*+(print)(?:[ \t]*+(?=[#\n])|[ \t]*+(?=\")|[ \t]++(?![=(,.]))"
 )
 _OLD_EXCEPT = re.compile(r"(?m)^[ \t]*+except +(?:[\w.]++|\([\w., ]++\))( *, *)\w+ *:")
+_OLD_REPR = re.compile(r"(?<=[(+,=%]) *+(`)[^`\n]{1,200}+(`)")
 _ECHOED_TIMER = re.compile(
     r"(?:min\()?(?:timeit\.)?(?:timeit|repeat|Timer)\(|\w+\.timeit\("
     rf"|(?:time\.)?(?:{'|'.join(sorted(CLOCKS))})\(\) *- *\w+$"
@@ -78,10 +79,13 @@ def declared_as_utf_8(code: str) -> Repaired:
 
 
 def from_python_2(code: str) -> Repaired:
-    """Code that Python 3 cannot parse for its `print` statements or `except` clauses."""
-    possible = "print" in code or "except" in code
+    """Code that Python 3 cannot parse for its `print` statements, `except` clauses or backticks."""
+    possible = "print" in code or "except" in code or "`" in code
     if not possible or (source_of(code).fault is None and "print >>" not in code):
         return code, []
+    original, masked = code, mask(code + "\n")
+    ticks = [(m.span(1), m.span(2)) for m in _OLD_REPR.finditer(masked)]
+    code = _edited(code, (e for a, b in ticks for e in ((*a, "repr("), (*b, ")"))))
     masked = mask(code + "\n")
     edits = [(m.start(1), m.end(1), " as ") for m in _OLD_EXCEPT.finditer(masked)]
     done = 0
@@ -94,7 +98,7 @@ def from_python_2(code: str) -> Repaired:
             arguments = ", ".join(filter(None, [redirect[2].rstrip(","), f"file={redirect[1]}"]))
         ending = ' end=" "' if arguments.endswith(",") else ""
         edits.append((found.start(1), done, f"print({arguments}{ending})"))
-    if not edits:
+    if not edits and code == original:
         return code, []
     note = Note("python_2", "Rewrote Python 2 statements, such as `print`, for Python 3.")
     return _edited(code, edits), [note]

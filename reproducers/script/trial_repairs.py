@@ -13,6 +13,7 @@ from reproducers.script.clocks import measures_itself
 from reproducers.script.cost_checks import SHOW, Edit, cost_checks
 from reproducers.script.entry_points import missed_its_work, only_entry_point
 from reproducers.script.missing_names import code_in_strings, timing_calls
+from reproducers.script.observations import failed_descriptions, psutil_renamed
 from reproducers.script.preamble import split_preamble, with_preamble
 from reproducers.script.repairs import conventional_imports
 from reproducers.script.syntax import ParsedSource, callee, dotted, has_line, source_of, walk
@@ -86,6 +87,7 @@ def repaired(script: Script, sample: Sample) -> Reproducer | None:
     else:
         repairs = [_without_input, _without_debugger, _with_awaits, _with_timeit_globals]
         repairs += [_without_cost_checks, _without_window, _as_in_a_notebook, _without_wait]
+        repairs += [_with_psutil_renamed, _without_descriptions]
     return next(filter(None, (repair(script, sample) for repair in repairs)), None)
 
 
@@ -258,6 +260,18 @@ def _without_window(script: Script, sample: Sample) -> Reproducer | None:
         if re.match(r"(?i)['\"](?:tk|qt|gtk|wx|macosx)", script.own.segment(call.args[0]))
     ]
     return script.changed("had Matplotlib draw with `Agg`, since there is no screen.", edits=edits)
+
+
+def _with_psutil_renamed(script: Script, sample: Sample) -> Reproducer | None:
+    edits = psutil_renamed(script.own, sample.output[-_TAIL:])
+    lines = _lines(node for node, _ in edits)
+    return script.changed(f"asked psutil by the name that it has here, on {lines}.", edits=edits)
+
+
+def _without_descriptions(script: Script, sample: Sample) -> Reproducer | None:
+    prints = failed_descriptions(script.own, sample.output[-_TAIL:])
+    note = f"left out the description of the build on {_lines(prints)}, which a version lacks."
+    return script.changed(note, edits=[(node, "None") for node in prints])
 
 
 def _without_wait(script: Script, sample: Sample) -> Reproducer | None:

@@ -51,6 +51,9 @@ class Recorder:
 sys.meta_path.append(Recorder)
 module, _, attributes = name.partition(":")
 backend = importlib.import_module(module)
+if module == "setuptools.build_meta":
+    # Many an old `setup.py` sets attributes of `__builtins__`, as only a main script can.
+    backend.exec = lambda code, names: exec(code, dict(names, __builtins__=__builtins__))
 for attribute in filter(None, attributes.split(".")):
     backend = getattr(backend, attribute)
 if hook == "build":

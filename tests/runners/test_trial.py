@@ -96,6 +96,18 @@ REPAIRED = {
         "import toy\nclass S:\n    def setup(s): s.g = toy.Grid()\n    def time_a(s): s.g @ 1",
         "called `S.time_a`",
     ),
+    "absent-description": (
+        "import toy\nprint('at', toy.git_commit())\nprint(toy.build.version)\ntoy.work()",
+        "the build on lines 2, 3",
+    ),
+    "old-psutil": (
+        "import psutil, toy\ntoy.work()\nprint(psutil.Process().get_memory_info()[0])",
+        "psutil by the name that it has here, on line 3",
+    ),
+    "windows-psutil": (
+        "import psutil, toy\ntoy.work()\nprint(psutil.Process().memory_info().private)",
+        "psutil by the name that it has here, on line 3",
+    ),
     "input-last": ("import toy\ntoy.work()\ninput()", "`input()`"),
     "input-in-a-loop": ("import toy\nfor _ in range(2):\n    input('next')\ntoy.work()", "`input"),
     "input-default": ("import toy\ntoy.work(float(input('s? ') or 0.03))", "`input()`"),
@@ -157,6 +169,8 @@ def test_repairs_work_on_the_oldest_python(tried, name):
         (TIMED + "assert toy.work() == 1", "AssertionError"),
         ("import os, toy\ntoy.work()\nos.abort()", "SIGABRT"),
         ("import sys, toy\ntoy.work()\nsys.exit(139)", "status 139"),
+        ("import toy\nprint(toy.__version__, toy.absent())", "AttributeError"),
+        ("import toy\nprint(toy.build_index(9))", "AttributeError"),
         ("import toy\ntoy.work(data)", "a fragment: `data` is never defined"),
         ("import toy\nprint(step + 1)", "a fragment: `step` is never defined"),
         ("import toy\nif toy.work(0):\n    pi = 3\nprint(pi)", "NameError"),

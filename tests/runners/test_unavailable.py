@@ -5,7 +5,7 @@ import pytest
 from reproducers.reproducer import Claim
 from runners.execute import execute
 from runners.settings import RunnerSettings
-from runners.unavailable import refusal, with_stand_in
+from runners.unavailable import refusal
 from tests.support.index import LocalIndex
 from tests.support.managers import plan_of
 from tests.support.run_contexts import Recorder, context_for
@@ -64,20 +64,3 @@ def test_only_a_version_that_the_question_needs_ends_the_run(index, tmp_path, pl
     with context_for(plan, tmp_path, index_url=index.url) as context:
         result = refusal(context, context.environments.select().targets)
     assert [subject.version for subject in (result.subjects if result else ())] == lost
-
-
-def test_a_guessed_version_that_cannot_be_had_gives_way_to_the_nearest(tmp_path):
-    with LocalIndex() as served:
-        served.add("subject", "1.0", **ONLY)
-        served.add("subject", "2.0", "raise ValueError('no good')", **ONLY)
-        with context_for(planned(alone=True), tmp_path, index_url=served.url) as context:
-            selection = with_stand_in(context, context.environments.select())
-    assert [(each.version, each.named) for each in selection.targets] == [("1.0", False)]
-    assert selection.guesses[-1].endswith("So 1.0 is measured in its place.")
-
-
-def test_a_version_that_the_report_names_has_no_stand_in(index, tmp_path):
-    plan = planned(reported="2.0", bad="2.0", alone=True)
-    with context_for(plan, tmp_path, index_url=index.url) as context:
-        selection = context.environments.select()
-        assert with_stand_in(context, selection) == selection

@@ -9,6 +9,7 @@ from reproducers.notes import Note
 from reproducers.reading.code.snippets import MAX_SNIPPETS, Snippet
 from reproducers.script.clocks import measures_itself
 from reproducers.script.inputs import files_read
+from reproducers.script.missing_names import exportable
 from reproducers.script.repairs import conventional_imports, is_third_party, unexplained
 from reproducers.script.syntax import MAX_ANALYSED, ParsedSource, callee, source_of, walk
 
@@ -244,7 +245,7 @@ def _continues(group: _Group, piece: _Piece) -> bool:
     lacking = piece.needs - group.defines
     if lacking and not any(other.source.imports_all for other in group.pieces):
         # The trial run may find a function's import, but no variable's value.
-        return bool(uses and piece.timed and not group.timed and lacking <= _exportable(piece))
+        return bool(uses and piece.timed and not group.timed and lacking <= exportable(source))
     if group.missing and piece.timed and not (uses or source.defined & group.missing):
         return False
     if not source.imports or piece.needs:
@@ -257,21 +258,15 @@ def _continues(group: _Group, piece: _Piece) -> bool:
     return "_timeit(" in last.snippet.code and not timings <= group.lines
 
 
-def _exportable(piece: _Piece) -> set[str]:
-    """The undefined names that are used or spelled as a package's functions and classes are."""
-    called = {callee(call) for call in piece.source.calls if isinstance(call.func, ast.Name)}
-    return called | {name for name in piece.needs if name[0].isupper() and not name.isupper()}
-
-
 def _is_script(group: _Group, module: str, about_import: bool) -> bool:
     code = _joined(group.pieces)
     if not group.acts:
         return about_import and module in group.imports and "version" not in code
     first = group.pieces[0].snippet
     if group.missing and not group.has_imports:
-        exportable = {name for piece in group.pieces for name in _exportable(piece)}
+        offered = {name for piece in group.pieces for name in exportable(piece.source)}
         chained = first.block.fenced and len(first.numbers) > 1 and group.defines and module
-        return bool(group.timed or chained) and group.missing <= exportable
+        return bool(group.timed or chained) and group.missing <= offered
     set_apart = first.block.fenced or len(first.numbers) > 1
     if "self" in group.missing or not (group.has_imports or group.timed or set_apart):
         return False

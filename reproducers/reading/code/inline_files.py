@@ -96,5 +96,10 @@ def files_for(
         }
         for name in sorted(wanted & files.keys() - used.keys() - {f"{module}.py"})[:MAX_FILES]:
             used[name] = textwrap.dedent(files[name]) if name.endswith(".py") else files[name]
-            sources += [source_of(used[name])] if name.endswith(".py") else []
+            sources.append(source_of(used[name] if name.endswith(".py") else _named_in(used[name])))
     return used
+
+
+def _named_in(text: str) -> str:
+    """The files that a template or a configuration names, as code that names them too."""
+    return repr(re.findall(_NAME, text[:20_000]))

@@ -7,13 +7,14 @@ from itertools import islice
 
 from reproducers.reading.blocks import Block
 from reproducers.reading.code.snippets import Snippet, snippet_in_line
+from reproducers.script.missing_names import exportable
 from reproducers.script.repairs import conventional_imports, unexplained
 from reproducers.script.syntax import ParsedSource, source_of
 
 _CANDIDATE = re.compile(r"`([^`]{3,500})`|(?<![\w.`/])(?:\w{1,40} = )?[A-Za-z_][\w.]{0,99}+[(\[]")
 _SLOW = re.compile(
     r"(?i)slow|\b(?:long|fast)(?:er)?\b|\btakes?\b|\btook\b|regress|\bhangs?\b|leak|\d ?m?s\b"
-    r"|\b(?:never|forever|twice|worse|seconds?|minutes?|hours?)\b|reproduc|freez|\d ?(?:x|times)\b"
+    r"|\b(?:never|forever|twice|worse|seconds?|minutes?|hours?)\b|\brepro|freez|\d ?(?:x|times)\b"
 )
 _MAX_CANDIDATES = 200
 
@@ -29,16 +30,23 @@ def code_in_sentences(
     quoted: list[Snippet] = []
     assigned: list[Snippet] = []
     before, timed = setup, 0
+    sought: frozenset[str] = frozenset()
     for block, number, text, source in islice(_candidates(blocks, code), _MAX_CANDIDATES):
         if not (source.tree and source.tree.body) or source.text in before or len(quoted) > 9:
             continue
         whole = source_of(before + source.text)
-        if whole.tree is None or unexplained(whole, module):
+        in_backticks = f"`{source.text}`" in text and not setup
+        unknown = unexplained(whole, module)
+        # Prose has brackets too, so only backticks vouch for a name that a trial run must find.
+        if whole.tree is None or unknown - (exportable(whole) if in_backticks else sought):
+            continue
+        if any(getattr(each, "value", None) is ... for call in source.calls for each in call.args):
             continue
         last = source.tree.body[-1]
         uses_setup = source.undefined & source_of(before).variables
         imports = [*whole.imports, *conventional_imports(whole, module).values()]
-        related = uses_setup if setup else module and any(module in line for line in imports)
+        named = unknown & source.undefined or any(module in line for line in imports)
+        related = uses_setup if setup else module and named
         # `np.sum()` only names a function.
         has_input = uses_setup or any(call.args or call.keywords for call in source.calls)
         works = isinstance(getattr(last, "value", None), ast.Call | ast.BinOp | ast.Subscript)
@@ -54,7 +62,7 @@ def code_in_sentences(
             timed = len(quoted)
         else:
             continue
-        before += f"{source.text}\n"
+        before, sought = f"{before}{source.text}\n", unknown
     return quoted[:timed] or assigned
 
 

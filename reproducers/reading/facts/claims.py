@@ -36,6 +36,7 @@ _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "tw
 _IMPORTING = re.compile(
     r"(?i)\bimport times? (?:is|of|has|went|got|increased)|`import \w+` (?:now|takes)"
 )
+_USED_TO = re.compile(r"(?<! be)(?<! is)(?<! are)(?<! been) used to\b")
 _NAME = re.compile(r"[a-z][a-z\d_]+")
 _MEMORY = word_set("memory mem oom ram rss memoryerror freed collected deallocated")
 _SIZES = word_set("mb gb mib gib gigabytes")
@@ -56,7 +57,6 @@ _HISTORY_PAIRS = {
     *((word, "version") for word in ("new", "newer", "old", "older", "earlier", "prior")),
     *((word, "slower") for word in ("now", "got", "gotten", "became", "become")),
     *(("after", word) for word in ("updating", "update")),
-    ("used", "to"),
     ("no", "longer"),
     ("than", "before"),
 }
@@ -107,7 +107,8 @@ def claim_in(
     parts = {"about": about[1], "factor": of_factor, "change": _change(prose, ends) or of_scaling}
     parts["growth"] = growth_claimed(prose) if about[0] == "memory" else None
     parts["detail"] = _detail(prose)
-    one_end = parts["change"] and not (ends.good or ends.first or any(c.blamed for c in commits))
+    complains = parts["change"] or parts["growth"] or not ends.versions
+    one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
         alone=bool(one_end) and len(ends.versions) < 2 and not any(map(_recalls, prose)),
         good=ends.good,
@@ -142,7 +143,8 @@ def _recalls(sentence: Sentence) -> bool:
         for index, word in enumerate(words)
     )
     named = worsened or any(word.startswith(_HISTORY) for word in words)
-    return named or bool(_HISTORY_PAIRS & set(pairwise(words)))
+    once = _USED_TO.search(" ".join(words))
+    return named or bool(once or _HISTORY_PAIRS & set(pairwise(words)))
 
 
 def _commit_ends(commits: Sequence[CommitMention]) -> Settled | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from reproducers.metrics.units import word_set
@@ -17,6 +18,8 @@ LISTING = word_set(", and or / & through")
 STEPPING = word_set("to -> --> => ==> → .. ... - \u2013")
 LABELS = word_set("version versions ver v release releases __version__ the ( [")
 """What may stand before a version without saying anything."""
+BRANCHES = word_set("master main")
+_OF_A_BRANCH = LABELS | BRANCHES | word_set("on in with using current latest git upstream branch")
 _FILLERS = LABELS | word_set(
     ": = == >= <= > < ~ ^ @ - _ | u from to is was at nightly build used still stays stayed pinned "
     "upgraded downgraded updated bumped went moved"
@@ -75,6 +78,16 @@ def mentions_in(sentences: Sequence[Sentence], package: Package) -> Iterator[Men
             if standing and not _is_unused(sentence, index):
                 yield Mention(text, standing, sentence, index)
         above = above if last and sentence.passage.kind == "dump" else sentence
+
+
+def branches_in(sentences: Sequence[Sentence]) -> Iterator[Mention]:
+    """The development branch, where it labels figures as a version does: `# master`, "On main:"."""
+    for sentence in sentences:
+        label = list(takewhile(lambda word: not word[0].isdigit(), sentence.words[:9]))
+        named = [index for index, word in enumerate(label) if word in BRANCHES]
+        words = {word for word in label if word.isalnum()}
+        if named and words <= _OF_A_BRANCH and "(" not in label[named[0] + 1 :][:1]:
+            yield Mention(label[named[0]], "likely", sentence, named[0])
 
 
 def cells_of(row: Sentence, index: int) -> tuple[list[list[str]], int]:

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from reproducers.builds import nightly_date
 from reproducers.candidates import MAX_VERSIONS, believed, fuller_spellings, number_of
 from reproducers.metrics.units import word_set, words_of
-from reproducers.reading.facts.mentions import Mention, mentions_in
+from reproducers.reading.facts.mentions import BRANCHES, Mention, branches_in, mentions_in
 from reproducers.reading.facts.remarks import BREAKS, Remark, remarks_on
 from reproducers.reading.facts.reported_timings import Quoted, figures_in, remarks_by_figures
 from reproducers.reading.facts.sentences import Sentence, is_negation
@@ -39,7 +39,7 @@ def versions_in(sentences: Sequence[Sentence], package: Package, *, of_memory: b
     spellings = fuller_spellings(taken)
     sure = {(each.text, each.standing) for each in taken}
     owners = [replace(m, text=spellings[m.text]) for m in mentions if (m.text, m.standing) in sure]
-    figures = figures_in(sentences, owners, of_memory=of_memory)
+    figures = figures_in(sentences, [*owners, *branches_in(sentences)], of_memory=of_memory)
     candidates += _by_figures(figures)
     distinct = {each.model_copy(update={"quote": ""}): each for each in reversed(candidates)}
     kept = sorted(distinct.values(), key=candidates.index)
@@ -105,13 +105,19 @@ def _place(sentence: Sentence, *, listed: bool) -> Place:
 
 
 def _by_figures(figures: Sequence[Quoted]) -> Iterator[Candidate]:
-    remarks = remarks_by_figures(figures)
-    ordered = sorted(remarks, key=number_of)
+    """The development branch's figures count only against those of a lone release."""
+    released = [each for each in figures if each.figure.version not in BRANCHES]
+    lone = len({each.figure.version for each in released} - {None}) == 1
+    remarks = remarks_by_figures(figures if lone else released)
+    ordered = [
+        *sorted(remarks.keys() - BRANCHES, key=number_of),
+        *sorted(remarks.keys() & BRANCHES),
+    ]
     quote = ", ".join(f"{text}: {remarks[text][1].figure.text}" for text in ordered)[:200]
     # Output may precede its version, so only figures right beside theirs can state a speed-up.
     usual = bool(ordered) and remarks[ordered[0]][0].role == "good"
     for text, ((role, stated), quoted) in remarks.items():
-        if usual or quoted.kind:
+        if (usual or quoted.kind) and text not in BRANCHES:
             stated = stated and (usual or quoted.beside)
             yield Candidate(text=text, place="figures", role=role, stated=stated, quote=quote)
 

@@ -388,3 +388,31 @@ def test_a_comparison_with_an_amount_does_not_make_a_version_the_good_one(said):
 )
 def test_fast_until_a_version_may_name_the_first_slow_one(text):
     assert chosen(text).claim.bad == "1.3.0"
+
+
+@pytest.mark.parametrize(
+    ("output", "expected"),
+    [
+        ("# 1.16.0\n2.4 s per loop\n\n# master\n5.7 s per loop", ("1.16.0", "1.17.0")),
+        ("On main: 5.7 s\nOn 1.16.0: 2.4 s", ("1.16.0", "1.17.0")),
+        ("1.16.0: 5.7 s\nmaster branch: 2.4 s", (None, "1.16.0")),
+        ("1.15.4: 1 s\n1.16.0: 2 s\nmaster: 90 s", ("1.15.4", "1.16.0")),
+        ("1.16.0\nthread: 2.4 s\nmain thread: 5.7 s", (None, "1.16.0")),
+    ],
+)
+def test_the_development_branch_is_a_side_of_the_figures(output, expected):
+    text = f"# Regression\n\n{fenced(TIMED)}{fenced(output, '')}"
+    assert ends(chosen(text, "numpy", date(2013, 6, 1))) == expected
+
+
+def test_the_next_minor_release_is_judged_beside_a_patch_of_the_good_one():
+    targets = chosen(f"# Fast in 1.16.0\n\n{fenced(TIMED)}", "numpy", date(2014, 6, 1)).targets
+    assert [each.version for each in targets if each.judged] == ["1.16.0", "1.16.1", "1.17.0"]
+
+
+@pytest.mark.parametrize(
+    ("words", "alone"),
+    [("It can be used to add.", True), ("It used to be quick.", False), ("Look at this.", True)],
+)
+def test_a_report_without_versions_or_a_past_is_about_one_version(words, alone):
+    assert chosen(f"# Sums\n\n{words}\n\n{fenced(TIMED)}", "numpy").claim.alone is alone

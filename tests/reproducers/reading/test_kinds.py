@@ -61,6 +61,8 @@ def test_an_if_that_is_not_about_the_device_guards_no_gpu():
         ("To reproduce: `np.ones(9).sum()`.", "np.ones(9).sum()"),
         ("Since 1.20, x = np.arange(9); x.cumsum() is twice as slow", "x.cumsum()"),
         ("`b = np.ones(9)` takes ages", "b = np.ones(9)"),
+        ("Repro: `Solver().run('x' * 99)`.", "Solver().run('x' * 99)"),
+        ("`np.ones(9)` is slow, as is any `np.ones(...)`.", "np.ones(9)"),
         miss("np.linalg.eig(np.eye(9)) ist viel langsamer", "np.linalg.eig(np.eye(9))"),
     ],
 )
@@ -92,6 +94,7 @@ def test_the_prose_before_a_block_names_the_file(lead, tag):
         "class M(BaseModel):\n    a: int\nM(a=1)",
         "%timeit Polygon.from_bounds(0, 0, 1, 1)",
         "import toy\nasync with toy.Client() as c:\n    await c.get()",
+        "class M(Schema):\n    a = fields.String()\nM().dump({})",
         miss("%timeit wkt.loads('POINT (0 0)')"),
     ],
 )
@@ -136,3 +139,23 @@ def test_a_plot_that_names_no_axes_gets_the_current_ones():
     found = read(fenced("points = range(9)\nfor _ in points:\n    ax.plot(points)"), "matplotlib")
     assert "ax = plt.gca()" in found.script
     assert found.problem is None
+
+
+def test_brackets_in_prose_are_no_call_of_the_package():
+    assert read("The first step(1) is slow, and so is phase(2).").script is None
+
+
+def test_python_2_backticks_become_repr():
+    lines = own_lines(read(fenced("import numpy\nprint `numpy.e` + ',' + `1`\nx = `2`  # `3`")))
+    assert lines[1:] == ["print(repr(numpy.e) + ',' + repr(1))", "x = repr(2)  # `3`"]
+
+
+def test_a_file_that_another_file_names_is_saved_too():
+    blocks = [
+        "import toy\ntoy.render('a.txt')",
+        "# a.txt\ninclude 'b.txt'",
+        "# b.txt\nB",
+        "# c.txt\nC",
+    ]
+    found = read("".join(fenced(each, "") for each in blocks), "toy")
+    assert any("saves `a.txt`, `b.txt` from" in note for note in found.notes)

@@ -6,11 +6,12 @@ import time
 
 import pytest
 
-from runners.environments import EnvironmentManager
+from runners.environments import EnvironmentManager, pythons
+from runners.environments.building import Build, Builder
 from runners.sandbox import open_sandbox
 from runners.settings import RunnerSettings
 from runners.watcher import Interrupted
-from tests.support.managers import plan_of, prepare, python_in, versions_of
+from tests.support.managers import manager_for, plan_of, prepare, python_in, versions_of
 from tests.support.tools import TEST_CACHE
 
 pytestmark = pytest.mark.slow
@@ -63,6 +64,17 @@ def test_it_gets_one_whose_absence_it_words_itself_in_the_version_of_its_time(in
     )
     index.add_sdist("subject", "1.0", on_build=setup, uploaded="2017-06-01", python="==3.6.*")
     assert prepare(index, "1.0")[0].failures == {}
+
+
+def test_an_old_setup_script_may_take_its_builtins_for_a_module(tmp_path):
+    (tmp_path / "setup.py").write_text(
+        "import setuptools\n__builtins__.__NUMPY_SETUP__ = False\nsetuptools.setup(name='old')"
+    )
+    with manager_for(None) as manager:
+        installer = manager._installer
+        interpreter = pythons.obtain("3.11", installer.cache, installer.sandbox)
+        wheel = Builder(installer, interpreter, Build(tmp_path)).run(tmp_path / "out")
+    assert wheel.name.startswith("old-")
 
 
 def test_a_source_only_dependency_is_built_in_the_version_required(index):

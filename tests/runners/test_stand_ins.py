@@ -1,0 +1,72 @@
+"""A question about one version is put to another release when that one cannot answer it."""
+
+from datetime import date
+
+import pytest
+
+from reproducers.options import Options
+from reproducers.plan import Plan, Project
+from reproducers.reading import read_report
+from reproducers.rendering.answer import headline
+from reproducers.reproducer import Report
+from runners.execute import execute
+from runners.settings import RunnerSettings
+from tests.support.index import LocalIndex
+from tests.support.reading import fenced
+from tests.support.run_contexts import Recorder
+from tests.support.tools import TEST_CACHE
+
+pytestmark = pytest.mark.slow
+
+QUICK = "import time\ndef quick(): time.sleep(0.01)\n"
+EVEN = QUICK + "def slow(): quick()"
+UNEVEN = QUICK + "def slow(): time.sleep(0.1)"
+BROKEN = "raise ValueError('no good')"
+SCRIPT = fenced("import subject\n%time subject.slow()  # slow\n%time subject.quick()  # fast")
+
+
+@pytest.fixture
+def answered(tmp_path):
+    def run(title, *sources, typed=()):
+        """Releases 1.0, 2.0 and so on, a year apart. The report was filed after the first."""
+        report = Report(title=title, body=SCRIPT, created=date(2023, 6, 1))
+        plan = Plan(
+            project=Project(package="subject"),
+            reproducer=read_report(report, "subject"),
+            versions=typed,
+            options=Options(explain=False),
+        )
+        with LocalIndex() as index:
+            for major, source in enumerate(sources, 1):
+                day = f"{2022 + major}-01-01"
+                index.add("subject", f"{major}.0", source, uploaded=day, python="==3.11.*")
+            settings = RunnerSettings(cache=TEST_CACHE, index_url=index.url, locks=tmp_path)
+            return execute(plan, {}, settings, Recorder())
+
+    return run
+
+
+@pytest.mark.parametrize("title", ["It is slow", "It is slow in subject 1.0"])
+def test_a_version_that_does_not_install_gives_way_to_the_nearest(answered, title):
+    result = answered(title, BROKEN, UNEVEN)
+    assert result.outcome == "reproduced"
+    assert "the report does not name 2.0" in headline(result)
+    assert any(each.startswith("`1.0` cannot be installed.") for each in result.guesses)
+
+
+def test_a_stand_in_denies_nothing(answered):
+    assert answered("It is slow in subject 1.0", BROKEN, EVEN).outcome == "measured"
+
+
+def test_a_typed_version_has_no_stand_in(answered):
+    assert answered("It is slow", BROKEN, UNEVEN, typed=("1.0",)).outcome == "failed"
+
+
+def test_a_guessed_version_in_which_the_script_fails_gives_way_to_the_next(answered):
+    result = answered("It is slow", QUICK, UNEVEN, EVEN)
+    assert (result.outcome, result.subjects[0].version) == ("reproduced", "2.0")
+    assert any(each.startswith("The script fails in `1.0`.") for each in result.guesses)
+
+
+def test_a_script_that_fails_in_the_reported_version_is_not_moved(answered):
+    assert answered("It is slow in subject 1.0", QUICK, UNEVEN).subjects[0].version == "1.0"
