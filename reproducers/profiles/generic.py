@@ -39,6 +39,7 @@ _SYMPY = """
     diff integrate simplify expand factor solve dsolve series limit lambdify cse sympify trigsimp
 """
 _CONVENTIONS = {
+    "cvxpy": {"cp": "import cvxpy as cp"},
     "matplotlib": {
         "ax": "import matplotlib.pyplot as plt; ax = plt.gca()",
         "fig": "import matplotlib.pyplot as plt; fig = plt.gcf()",
@@ -46,6 +47,7 @@ _CONVENTIONS = {
     "pandas": _from(
         "pandas", "DataFrame Series Index MultiIndex Timestamp Timedelta date_range concat"
     ),
+    "pandera": {"pa": "import pandera as pa"},
     "pydantic": _from("pydantic", "BaseModel Field"),
     "scipy": {"sp": "import scipy as sp"} | _from("scipy", "sparse stats signal ndimage"),
     "shapely": _from("shapely.geometry", "Point LineString Polygon MultiPoint MultiPolygon box"),

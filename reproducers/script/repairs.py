@@ -162,10 +162,13 @@ def conventional_imports(source: ParsedSource, module: str) -> dict[str, str]:
     profiles = [profile_for(key) for key in used[::-1] if key.islower()]
     own = {name: line for profile in profiles for name, line in profile.conventions.items()}
     called = {callee(call) for call in source.calls if isinstance(call.func, ast.Name)}
+    tested = profile_for(module).conventions if module and not source.imports_all else {}
     lines = {}
     for name in names:
         as_module = name in attributes and not attributes[name] & {"now", "utcnow", "strptime"}
-        if as_module and name in ALIASES and not (name == "da" and module == "xarray"):
+        if as_module and name in tested:
+            lines[name] = tested[name]
+        elif as_module and name in ALIASES and not (name == "da" and module == "xarray"):
             lines[name] = f"import {ALIASES[name]} as {name}"
         elif as_module and (name in _MODULES or name == module):
             lines[name] = f"import {name}"

@@ -37,6 +37,7 @@ _IMPORTING = re.compile(
     r"(?i)\bimport times? (?:is|of|has|went|got|increased)|`import \w+` (?:now|takes)"
 )
 _USED_TO = re.compile(r"(?<! be)(?<! is)(?<! are)(?<! been) used to\b")
+_NO_SUBJECT = re.compile(r"no longer|\bin-memory")
 _NAME = re.compile(r"[a-z][a-z\d_]+")
 _MEMORY = word_set("memory mem oom ram rss memoryerror freed collected deallocated")
 _SIZES = word_set("mb gb mib gib gigabytes")
@@ -72,7 +73,7 @@ def subject_of(blocks: Sequence[Block]) -> tuple[About, Evidence]:
     title = blocks[0].lines[0].text
     prose = [line.text[:400] for b in blocks[1:4] if not b.fenced for line in b.lines[:10]]
     for text in (title, " ".join(" ".join(prose).split())[:400]):
-        words = set(text.lower().replace("no longer", "").replace("-", " ").split())
+        words = set(_NO_SUBJECT.sub("", text.lower()).replace("-", " ").split())
         words = {word.strip("`*.,:;!?()[]") for word in words}
         slow = any(word.startswith(_SLOWNESS) for word in words)
         leaks = any(word.startswith("leak") for word in words)

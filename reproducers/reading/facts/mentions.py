@@ -83,6 +83,9 @@ def mentions_in(sentences: Sequence[Sentence], package: Package) -> Iterator[Men
 def branches_in(sentences: Sequence[Sentence]) -> Iterator[Mention]:
     """The development branch, where it labels figures as a version does: `# master`, "On main:"."""
     for sentence in sentences:
+        if sentence.words[-2:-1] == ["#"] and sentence.words[-1] in BRANCHES:
+            yield Mention(sentence.words[-1], "likely", sentence, len(sentence.words) - 1)
+            continue
         label = list(takewhile(lambda word: not word[0].isdigit(), sentence.words[:9]))
         named = [index for index, word in enumerate(label) if word in BRANCHES]
         words = {word for word in label if word.isalnum()}
@@ -182,7 +185,10 @@ def _standing(
     before, after = sentence.word(index - 1), sentence.word(index + 1)
     heads = all(each in LABELS or not each.isalnum() for each in words[:index])
     if kind == "output":
-        return "likely" if (heads and after == ":") or before in ("version", "v") else None
+        remark = before == "#" and not after and index > 1
+        return (
+            "likely" if (heads and after == ":") or before in ("version", "v") or remark else None
+        )
     if before == "of" and kind == "title":
         return "possible"
     if before in _MEASURING or sentence.word(index - 2) == "rather":

@@ -16,8 +16,8 @@ _CLASSES: dict[str, ClaimedScaling] = {
     ),
 }
 _GROWTH = word_set(
-    "time runtime complexity behavior behaviour scaling growth slowdown performance cost memory "
-    "blowup increase in on with for when since as and instead rather now again"
+    "time running runtime complexity behavior behaviour scaling growth slowdown performance cost "
+    "memory blowup increase in on with for when since as and instead rather now again"
 )
 """What follows such a word when it is about growth, and not as in "cubic interpolation"."""
 _POWER = re.compile(r"\b[OΘ] ?\( ?[a-zA-Z] ?(?:(?:\^|\*\*) ?([23])|([²³])|\* ?[a-zA-Z]) ?\)")

@@ -39,6 +39,8 @@ def find(uses: "Dict[str, Use]", modules: "List[str]", stars: "List[str]") -> "D
             parts = [f"{name}.{part}" for part in uses[name]["attributes"]]
             loaded = [part for part in parts if part in sys.modules] or [name]
             imports.append([0, "import " + ", ".join(loaded), 0])
+        elif _abbreviates(name, modules[0], uses[name]):
+            imports.append([1, f"import {modules[0]} as {name}", 0])
 
     def search(path: str, rank: int, *, standard: bool = False) -> None:
         module = _load(path)
@@ -71,6 +73,13 @@ def _load(path: str) -> "Any":
         return import_module(path)
     except BaseException:  # Some modules exit when they are imported.
         return None
+
+
+def _abbreviates(name: str, module: str, use: "Use") -> bool:
+    """As `pa` does `pandera`, which then has all that is asked of the name."""
+    letters = iter(module)
+    short = 1 < len(name) < 5 and name[0] == module[0] and all(each in letters for each in name)
+    return short and bool(use["attributes"]) and _fits(_load(module), use)
 
 
 def _children(parent: str) -> "Iterator[str]":

@@ -17,6 +17,7 @@ RELEASES = [
     Release(version=version, distribution="pkg", date=date(2001 + year, 1, 1))
     for year, version in enumerate(HISTORY.split())
 ]
+SPREAD = " ± 6 ms per loop (mean ± std. dev. of 7 runs, 1 loop each)"
 FILED = date(2016, 6, 1)  # 2.0.0 was the newest.
 
 
@@ -394,6 +395,8 @@ def test_fast_until_a_version_may_name_the_first_slow_one(text):
     ("output", "expected"),
     [
         ("# 1.16.0\n2.4 s per loop\n\n# master\n5.7 s per loop", ("1.16.0", "1.17.0")),
+        (f"2.4 s{SPREAD}  # 1.16.0\n5.7 s{SPREAD}  # master", ("1.16.0", "1.17.0")),
+        (f"5.7 s{SPREAD}  # 1.16\n2.4 s{SPREAD}  # 1.12", ("1.12.0", "1.16.0")),
         ("On main: 5.7 s\nOn 1.16.0: 2.4 s", ("1.16.0", "1.17.0")),
         ("1.16.0: 5.7 s\nmaster branch: 2.4 s", (None, "1.16.0")),
         ("1.15.4: 1 s\n1.16.0: 2 s\nmaster: 90 s", ("1.15.4", "1.16.0")),
@@ -416,3 +419,13 @@ def test_the_next_minor_release_is_judged_beside_a_patch_of_the_good_one():
 )
 def test_a_report_without_versions_or_a_past_is_about_one_version(words, alone):
     assert chosen(f"# Sums\n\n{words}\n\n{fenced(TIMED)}", "numpy").claim.alone is alone
+
+
+def test_a_slow_patch_release_is_also_set_against_the_minor_release_before_it():
+    targets = chosen(f"# Slower after the upgrade to 1.16.1\n\n{fenced(TIMED)}", "numpy").targets
+    assert [each.version for each in targets if each.judged] == ["1.15.4", "1.16.0", "1.16.1"]
+
+
+def test_work_in_memory_is_no_complaint_about_memory():
+    text = f"# Regression\n\nAn in-memory sum took longer.\n\n{fenced(TIMED)}"
+    assert chosen(text, "numpy").claim.about == "time"

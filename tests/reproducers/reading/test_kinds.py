@@ -159,3 +159,8 @@ def test_a_file_that_another_file_names_is_saved_too():
     ]
     found = read("".join(fenced(each, "") for each in blocks), "toy")
     assert any("saves `a.txt`, `b.txt` from" in note for note in found.notes)
+
+
+def test_a_short_name_means_the_package_under_test_before_any_other():
+    found = read(fenced("x = cp.Variable()\ncp.sum(x)"), "cvxpy")
+    assert ("import cvxpy as cp" in found.script, found.gpu) == (True, "none")
