@@ -18,6 +18,7 @@ from reproducers.script.points import reproducer_at
 from reproducers.stats.stopping import DEFAULT_SAMPLING, MAX_ROUNDS, StoppingRule
 from reproducers.verdict.affected import affected_rows, fast_end, has_unplaced_gap
 from reproducers.verdict.assumptions import notes_on
+from reproducers.verdict.blind_spots import BLIND_SPOTS
 from reproducers.verdict.claims import asks_cost
 from reproducers.verdict.comparison_set import ComparisonSet, Key, time_given
 from reproducers.verdict.findings import findings_of
@@ -26,7 +27,7 @@ from reproducers.verdict.one_version import NOTABLE, main_cost
 from reproducers.verdict.outputs import differing_lines
 from reproducers.verdict.remarks import Judgement, Remark
 from reproducers.verdict.subject_samples import SubjectSamples, Taken
-from reproducers.verdict.warnings import BLIND_SPOTS, warnings_on
+from reproducers.verdict.warnings import warnings_on
 
 _AMPLE_ROUNDS = 16
 _LINES_KEPT = 3
