@@ -18,6 +18,8 @@ from reproducers.versions import read_version
 MAX_VERSIONS = 20
 _FORESEEN = timedelta(days=180)
 """How long before its release a version may be spoken of."""
+_FORGOTTEN = timedelta(days=3 * 365)
+"""How long after its successor came out a stray number can still be that version."""
 _NEWER_IS_BAD = "The report does not say which version is the slow one, so the newer is taken."
 
 
@@ -163,6 +165,10 @@ def _is_published(candidate: Candidate, builds: Builds, day: Date | None) -> boo
     first = builds.first_of(number.release)
     if first is None:
         return bool(candidate.role and len(number.release) > 2 and builds.stand_in(spec))
+    if day and candidate.standing == "possible" and not candidate.role:
+        later = builds.after(first.version)
+        if later and later.date and later.date + _FORGOTTEN < day:
+            return False
     # A version that was still to come, and of which nothing is said, is a plan and not a finding.
     foreseen = _FORESEEN if candidate.role or candidate.place == "dump" else timedelta(0)
     return not (day and first.date and candidate.place != "reply" and first.date > day + foreseen)

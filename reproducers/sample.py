@@ -72,7 +72,7 @@ class Sample(Value):
     missing_module: str | None = None
     """The module whose absence ended the script."""
     sought_modules: tuple[str, ...] = ()
-    """Absent modules that the package tried to import, where the report lists what it has."""
+    """Absent modules that the package tried to import."""
     wall_time: float
     script_time: float | None = None
     """Without imports and interpreter start-up; after a timeout, the time that it was given."""

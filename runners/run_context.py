@@ -273,7 +273,7 @@ class RunContext:
             preamble=reproducer.preamble,
             own_line=reproducer.own_line and reproducer.preamble + reproducer.own_line,
             watched=(_PYPLOT,),
-            seekers=(profile.module, *profile.aliases) if reproducer.installed else (),
+            seekers=(profile.module, *profile.aliases),
             before=before,
             after=after,
             variable=variable,

@@ -1,5 +1,6 @@
 """The first samples as a trial run: what they show mends the script and overrules guesses."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -97,8 +98,9 @@ class Trial:
                 raise Restart
             return sample
         if first:
-            self._supply(sample.missing_module)
-            sought = sample.sought_modules
+            for module in (sample.missing_module, *_blamed_modules(sample)):
+                self._supply(module)
+            sought = sample.sought_modules if plan.reproducer.installed else ()
             if sought and self._context.environments.add_optional(sought):
                 raise Restart
         script = Script(plan.reproducer)
@@ -195,6 +197,12 @@ class Trial:
             note = "the script seemed to need a GPU, and ran without one, as this machine has none."
             reproducer = noted(reproducer, note).model_copy(update={"gpu": "can"})
         return reproducer
+
+
+def _blamed_modules(sample: Sample) -> list[str]:
+    """Those that the package sought in vain and that its error names, as it would a solver."""
+    said = set(re.findall(r"\w+", (sample.error or "").lower())) if sample.exception else set()
+    return [name for name in sample.sought_modules if name.lower() in said and is_third_party(name)]
 
 
 def _noting_awaits(script: Script, sample: Sample) -> Reproducer:

@@ -429,3 +429,9 @@ def test_a_slow_patch_release_is_also_set_against_the_minor_release_before_it():
 def test_work_in_memory_is_no_complaint_about_memory():
     text = f"# Regression\n\nAn in-memory sum took longer.\n\n{fenced(TIMED)}"
     assert chosen(text, "numpy").claim.about == "time"
+
+
+@pytest.mark.parametrize(("year", "measured"), [(2012, "1.12.1"), (2018, "3.0.0")])
+def test_a_stray_number_is_no_version_that_was_long_superseded(year, measured):
+    text = f"# It is slow\n\nIt runs in a folder called tools 1.12.1 here.\n\n{fenced(TIMED)}"
+    assert chosen(text, "numpy", date(year, 6, 1)).targets[0].version == measured

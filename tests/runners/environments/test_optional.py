@@ -101,3 +101,14 @@ def test_one_that_breaks_a_version_is_taken_back(index):
     assert not changed
     assert versions_of("helper", prepared) == [None, None]
     assert "not every version works beside it" in notes
+
+
+def test_one_that_the_scripts_error_names_is_installed_though_no_report_lists_it(index, tmp_path):
+    needing = TOY.replace("return time.sleep(0.03)", "raise ValueError('No solver NUMEXPR.')")
+    index.add("toy", "1.0.0", needing.format(seconds=0.03))
+    index.add("toy", "2.0.0", needing.format(seconds=0.12))
+    for name in ("numexpr", "bottleneck"):
+        index.add(name, "1.0")
+    result = run_plan(toy_plan(REPORT.partition("###")[0]), index, tmp_path)
+    assert result.outcome == "reproduced"
+    assert [set(each.packages) for each in result.subjects] == [{"toy", "numexpr"}] * 2
