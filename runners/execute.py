@@ -24,6 +24,7 @@ from runners.outages import Outage
 from runners.run_context import RunContext, open_run_context
 from runners.sandbox import SandboxUnavailable
 from runners.settings import RunnerSettings
+from runners.small_leaks import with_small_leak
 from runners.spelling import spelling_warnings
 from runners.stand_ins import for_failed_guess, for_uninstallable
 from runners.trial import on_fitting_device
@@ -107,6 +108,7 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
         result = compare_within_budget(context, selection.targets)
         if other := for_failed_guess(context, selection, result):
             selection, result = other, compare_within_budget(context, other.targets)
+        result = with_small_leak(context, selection.targets, result)
     result = _among_releases(context, result)
     result = explain(context, result, selection.targets)
     # A bisection may set the chosen releases aside, so it passes on the notes that still hold.

@@ -32,6 +32,7 @@ from runners.settings import RunnerSettings
 
 _MOST_MODULES = 5
 _MOST_REPAIRS = 8
+_OF_AN_OLD_INTERFACE = ("AttributeError", "ImportError", "ModuleNotFoundError", "TypeError")
 _LOOKUP_TIMEOUT = 120.0
 
 
@@ -111,6 +112,9 @@ class Trial:
         ):
             self._repairs += 1
             self._context.revise(mended)
+            raise Restart
+        outdated = first and sample.exception in _OF_AN_OLD_INTERFACE
+        if outdated and self._context.environments.catch_up(environment):
             raise Restart
         self._context.revise(self._on_device(_noting_awaits(script, sample), sample))
         return self._as_fragment(sample)

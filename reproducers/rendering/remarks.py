@@ -152,6 +152,8 @@ _NOTES = {
     "warm-up. A cache that is still filling at its end looks like a leak.",
     "growth_watched": "Samples were stopped after at most {seconds:seconds} of the script. "
     "`--timeout` sets how long to watch.",
+    "over_and_over": "The script ends too soon to show a leak, so all but its imports and "
+    'definitions ran over and over. To run it as written, use `--metric "peak memory"`.',
     "growth_assumed": "The report is taken to be about a leak. To judge the peak, use "
     '`--metric "peak memory"`.',
     "all_compiled": f"Every version {_KERNELS}",

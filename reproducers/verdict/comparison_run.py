@@ -246,7 +246,8 @@ class ComparisonRun:
 def _too_few(subjects: Sequence[Subject]) -> Remark:
     versions = [subject for subject in subjects if subject.is_main and subject.judged]
     points = [subject for subject in subjects if subject.judged and subject.point.coordinates]
-    if any(each.metrics for each in points) and (lost := [s for s in points if not s.metrics]):
+    lost = sorted((s for s in points if not s.metrics), key=lambda each: each.status == "timeout")
+    if lost and any(each.metrics or each.status == "timeout" for each in points):
         return Remark("point_failed", point=lost[0].point)
     measured = [subject for subject in versions if subject.metrics]
     if len(measured) > 1:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
 from typing import Self
 
 from reproducers.builds import Release
@@ -33,6 +34,7 @@ from runners.sandbox import Sandbox
 from runners.settings import RunnerSettings
 from runners.watcher import Interrupted
 
+_SAME_SEASON = timedelta(days=60)
 _AT_ONCE = 6
 
 
@@ -83,6 +85,7 @@ class EnvironmentManager:
         listed = () if plan.pins else plan.reproducer.installed
         self._optional = OptionalPackages(listed, self._needs, resolver, self._installer.index)
         self._latest: Sequence[Target] = ()
+        self._not_before = date.min
         self._pool = ThreadPoolExecutor(_AT_ONCE)
         self._done: dict[str, Attempt] = {}
 
@@ -187,6 +190,24 @@ class EnvironmentManager:
         self._optional.record(names, worked=worked)
         return worked
 
+    def catch_up(self, failed: Environment) -> bool:
+        """Have the next `prepare` take the dependencies of the report's date, and not the oldest
+        version's. False unless `failed` is the latest version in question, which ran with those.
+        """
+        day = self._plan.reproducer.reported
+        installs = self._installed([each for each in self._latest if self._leads(each)])
+        dated = {e.candidate.date: e.environment for e in installs if e.candidate.date}
+        if not (day and dated) or self._plan.pins or self._plan.kind != "compare":
+            return False
+        behind = min(dated) + _SAME_SEASON <= day and self._not_before < day
+        if not behind or dated[max(dated)].root != failed.root:
+            return False
+        self._not_before = day
+        self._done.clear()
+        text = "The script failed with older dependencies, so they are those of the report's date."
+        self._notes.append(Note("dependencies_of_report", text))
+        return True
+
     def variant(self, environment_of: Target, packages: Mapping[str, str]) -> Environment:
         """A target's environment with other versions of `packages`, whatever it says it needs."""
         self._install([environment_of])
@@ -284,7 +305,8 @@ class EnvironmentManager:
                 raise UserError(f"`{self._profile.package}` has no release `{target.version}`.")
             pythons = (*release.pythons, *release.source_pythons)
             usual = release.pythons or release.source_pythons
-            candidate = Candidate(target.version, release, release.date, usual)
+            since = release.date and max(release.date, self._not_before)
+            candidate = Candidate(target.version, release, since, usual)
         ordered = self._plan.options.python
         if ordered and minor_of(ordered) in pythons:
             return replace(candidate, pythons=(minor_of(ordered),))

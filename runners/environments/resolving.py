@@ -148,9 +148,8 @@ class Resolver:
         exact = [str(pin) for pin in pins if pin.name != name and pin.name not in excludes]
         until = constraints.date and pythons.cutoff(constraints.date, constraints.python)
         companions = self._profile.companions
-        late = candidate.date and pythons.cutoff(
-            candidate.date + _COMPANION_DELAY, constraints.python
-        )
+        made = release.date if release else candidate.date
+        late = made and pythons.cutoff(made + _COMPANION_DELAY, constraints.python)
         return name, Request(
             requirements=(*lines, *exact, *constraints.also),
             python=interpreter.version,

@@ -124,3 +124,19 @@ def test_a_gpus_memory_is_followed(index, tmp_path):
     assert headline(result).startswith("Reproduced: GPU memory grows by ")
     assert result.subjects[0].gpu_growth.bytes_per_second == pytest.approx(1e8, rel=0.3)
     assert verdicts(result) == {"3.0.0": "flat"}
+
+
+def test_a_leak_of_one_call_is_found_by_running_the_script_over_and_over(index, tmp_path):
+    script = "seen = []\nfor _ in range(3):\n    seen.append(bytearray(9999)); toy.step()"
+    result = run_plan(
+        plan("toy 2.0.0 leaks, and 1.1.0 does not", script, budget=9), index, tmp_path
+    )
+    assert result.outcome == "reproduced"
+    assert [verdicts(result)[each] for each in ("1.1.0", "2.0.0")] == ["flat", "grows"]
+    assert "ran over and over" in render_result(result)
+
+
+def test_what_only_the_repeating_piles_up_confirms_nothing(index, tmp_path):
+    script = "import sys\nsys.path_importer_cache[object()] = bytearray(b'x') * 99999\ntoy.step()"
+    result = run_plan(plan("Memory leak in toy 1.1.0", script, budget=6), index, tmp_path)
+    assert (result.outcome, result.headline) == ("measured", "peak memory")

@@ -1,4 +1,4 @@
-"""A question about one version is put to another release when that one cannot answer it."""
+"""What stands in for a release, or for its dependencies, where they cannot answer a report."""
 
 from datetime import date
 
@@ -70,3 +70,25 @@ def test_a_guessed_version_in_which_the_script_fails_gives_way_to_the_next(answe
 
 def test_a_script_that_fails_in_the_reported_version_is_not_moved(answered):
     assert answered("It is slow in subject 1.0", QUICK, UNEVEN).subjects[0].version == "1.0"
+
+
+def test_a_script_that_needs_the_dependencies_of_its_reports_date_gets_them(tmp_path):
+    script = fenced("import helper, subject\nhelper.new()\n%time subject.slow()")
+    report = Report(title="2.0 is slower than 1.0", body=script, created=date(2023, 6, 1))
+    reproducer = read_report(report, "subject")
+    plan = Plan(
+        project=Project(package="subject"), reproducer=reproducer, options=Options(explain=False)
+    )
+    with LocalIndex() as index:
+        index.add("helper", "1", uploaded="2022-12-01")
+        index.add("helper", "2", "def new(): pass", uploaded="2023-04-01")
+        index.add("helper", "3", uploaded="2024-01-01")
+        for version, source, day in (("1.0", EVEN, "2023-01-01"), ("2.0", UNEVEN, "2023-02-01")):
+            index.add(
+                "subject", version, source, uploaded=day, requires=["helper"], python="==3.11.*"
+            )
+        settings = RunnerSettings(cache=TEST_CACHE, index_url=index.url, locks=tmp_path)
+        result = execute(plan, {}, settings, Recorder())
+    assert result.outcome == "reproduced"
+    assert [each.packages["helper"] for each in result.subjects] == ["2", "2"]
+    assert any("those of the report's date" in note for note in result.notes)

@@ -1,0 +1,26 @@
+"""A script that does its work once, made to do it again without end."""
+
+import ast
+
+from reproducers.reproducer import Reproducer
+from reproducers.script.preamble import split_preamble, with_preamble
+from reproducers.script.syntax import source_of
+from reproducers.script.trial_repairs import Script
+
+_ONCE = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+def over_and_over(reproducer: Reproducer) -> Reproducer | None:
+    """All but its imports and definitions is repeated, so that what it collects is made anew.
+
+    None if it has nothing else.
+    """
+    source = source_of(split_preamble(reproducer)[1])
+    work = [node for node in source.body if not isinstance(node, _ONCE)]
+    if not work:
+        return None
+    kept = {n for node in work for n in range(node.lineno, (node.end_lineno or 0) + 1)}
+    lines = (line * (number in kept) for number, line in enumerate(source.text.split("\n"), 1))
+    again = "\n" * reproducer.preamble + "\n".join(lines)
+    loop = f"_again = compile({again!a}, __file__, 'exec')\nwhile True: exec(_again)\n"
+    return with_preamble(reproducer, f"{source.text}\n{loop}", Script(reproducer).added)

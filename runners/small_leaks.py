@@ -1,0 +1,62 @@
+"""A second look at a reported leak whose script ends too soon for memory to have a course."""
+
+from collections.abc import Sequence
+from statistics import median
+
+from reproducers.axes import axes_of
+from reproducers.plan import Plan
+from reproducers.releases import Target
+from reproducers.rendering.remarks import words_for
+from reproducers.result import SCRIPT_TIME, Result
+from reproducers.script.over_and_over import over_and_over
+from reproducers.verdict.growth import growth_in, never_ends
+from reproducers.verdict.outcome import outcome_of
+from reproducers.verdict.remarks import Remark
+from runners.comparing import compare
+from runners.run_context import RunContext
+from runners.watcher import Stopped
+
+_BRIEF = 1.0
+"""Seconds within which the script must end, so that a watch holds several passes."""
+
+
+def with_small_leak(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
+    """The result of running the script over and over, where that confirms what `result` does not.
+
+    Repeating can itself pile memory up, so it counts only if another version stays flat under it.
+    """
+    written = context.plan.reproducer
+    if not _is_worth_it(context.plan, result) or (repeated := over_and_over(written)) is None:
+        return result
+    context.revise(repeated)
+    try:
+        again = compare(context, targets, spent=context.sampled_seconds)
+    except Stopped:
+        again = result
+    growths = [growth_in(each, again.headline) for each in again.subjects]
+    flat = any(each and each.verdict == "flat" for each in growths)
+    if again.interrupted or not flat or outcome_of(again).kind != "reproduced":
+        context.revise(written)
+        return result
+    return again.model_copy(
+        update={
+            "guesses": (*again.guesses, words_for(Remark("over_and_over"))),
+            "processes": again.processes + result.processes,
+        }
+    )
+
+
+def _is_worth_it(plan: Plan, result: Result) -> bool:
+    options, reproducer = plan.options, plan.reproducer
+    typed = options.metric or options.compare or options.timeout
+    if typed or reproducer.claim.status("growth") != "stated" or axes_of(reproducer):
+        return False
+    if never_ends(plan) or result.interrupted or result.verdict == "failed":
+        return False
+    rows = [each for each in result.subjects if each.status == "ok" and each.metrics]
+    seconds = [
+        row.growth.seconds if row.growth else median(row.metrics[SCRIPT_TIME].samples)
+        for row in rows
+        if row.growth or SCRIPT_TIME in row.metrics
+    ]
+    return len(seconds) > 1 and max(seconds) < _BRIEF and outcome_of(result).kind != "reproduced"
