@@ -99,7 +99,10 @@ class Trial:
                 raise Restart
             return sample
         if first:
-            for module in (sample.missing_module, *_blamed_modules(sample)):
+            for module in (
+                sample.missing_module,
+                *_blamed_modules(Script(plan.reproducer), sample),
+            ):
                 self._supply(module)
             sought = sample.sought_modules if plan.reproducer.installed else ()
             if sought and self._context.environments.add_optional(sought):
@@ -203,9 +206,12 @@ class Trial:
         return reproducer
 
 
-def _blamed_modules(sample: Sample) -> list[str]:
-    """Those that the package sought in vain and that its error names, as it would a solver."""
-    said = set(re.findall(r"\w+", (sample.error or "").lower())) if sample.exception else set()
+def _blamed_modules(script: Script, sample: Sample) -> list[str]:
+    """Those that the package sought in vain, and that the error or the failed line names."""
+    if not sample.exception:
+        return []
+    failed = ["", *script.own.text.split("\n")][sample.error_line or 0 :][:1]
+    said = set(re.findall(r"\w+", f"{sample.error} {failed}".lower()))
     return [name for name in sample.sought_modules if name.lower() in said and is_third_party(name)]
 
 

@@ -23,6 +23,7 @@ TIMEOUT_FACTOR = 2.0
 """How far a time limit must lie beyond the slowest finished sample to count as a slowdown."""
 
 _TIME = ESTIMATORS["time"]
+_PAIRS_PAST_HUMPS = 5
 _TRIM_ONE_IN = 8
 _ODD_ONE_IN = 4
 _ASSUMED_DEGREES = 6
@@ -192,7 +193,7 @@ def estimate(
         return None
     if after.better == "higher":
         before, after = after, before
-    start = 1 if before.starts_cold or after.starts_cold else 0
+    start = int(leaves_first_out(before, after))
     under, over = before.doubt, after.doubt
     pairs = [
         (a, b)
@@ -224,6 +225,21 @@ def estimate(
         low, high = min(low, least - least_half), max(high, most + most_half)
     interval = (0.0 if math.isinf(low) else _exp(low), None if math.isinf(high) else _exp(high))
     return Estimate(slowdown, interval, pairs=len(pairs))
+
+
+def leaves_first_out(before: Series, after: Series) -> bool:
+    """Whether the first round ran cold, and is better left out.
+
+    It stays where the change needs it to be told from two humps, and it only makes that smaller.
+    """
+    if not (before.starts_cold or after.starts_cold):
+        return False
+    pairs = zip(before.values, after.values, strict=False)
+    logs = [math.log(b / a) for a, b in pairs if a and b and a > 0 < b]
+    if not len(before.values) == len(logs) == _PAIRS_PAST_HUMPS:
+        return True
+    usual = median(logs[1:])
+    return not (usual and 0 < logs[0] / usual < 1)
 
 
 def too_coarse(before: Series, after: Series, threshold: float) -> bool:

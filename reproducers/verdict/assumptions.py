@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from reproducers.metrics.measuring import FIRST
 from reproducers.result import SCRIPT_TIME
+from reproducers.stats.intervals import leaves_first_out
 from reproducers.stats.stopping import Comparison
 from reproducers.verdict.comparison_set import ComparisonSet, Key
 from reproducers.verdict.remarks import Remark
@@ -40,7 +41,7 @@ def notes_on(
     yield from _on_harness(asked)
     if comparison and comparison.after.without_waits:
         yield Remark("without_waits", metric=headline.b)
-    if comparison and (comparison.before.starts_cold or comparison.after.starts_cold):
+    if comparison and leaves_first_out(comparison.before, comparison.after):
         yield Remark("cold_round", metric=headline.b)
     words = plan.reproducer.claim.metrics
     if words and not any(key.kind == "contrast" for key in asked.comparisons):

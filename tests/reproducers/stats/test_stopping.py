@@ -84,3 +84,17 @@ def test_one_very_rough_version_keeps_the_early_looks_within_the_allowance():
         return rule.verdict("time") in ("slower", "faster")
 
     assert sum(alarm() for _ in range(3000)) / 3000 < 0.006
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"),
+    [
+        ([3.7, 2.8, 2.7, 2.8, 2.8], [8.3, 8.1, 8.1, 8.2, 8.2], "slower"),
+        ([2.8, 2.8, 2.7, 2.8, 2.8], [12.0, 8.1, 8.1, 8.2, 8.2], "inconclusive"),
+    ],
+)
+def test_one_of_five_rounds_that_ran_cold_counts_only_against_the_change(before, after, verdict):
+    rule = StoppingRule(0.05)
+    only = Comparison("time", "deciding", Series(before), Series(after))
+    rule.enough(5, lambda: [only], out_of_time=True)
+    assert rule.verdict("time") == verdict

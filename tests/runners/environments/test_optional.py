@@ -103,12 +103,18 @@ def test_one_that_breaks_a_version_is_taken_back(index):
     assert "not every version works beside it" in notes
 
 
-def test_one_that_the_scripts_error_names_is_installed_though_no_report_lists_it(index, tmp_path):
-    needing = TOY.replace("return time.sleep(0.03)", "raise ValueError('No solver NUMEXPR.')")
+@pytest.mark.parametrize(("error", "call"), [("No solver NUMEXPR.", "()"), ("No.", "('numexpr')")])
+def test_one_that_a_failure_names_is_installed_though_no_report_lists_it(
+    index, tmp_path, error, call
+):
+    needing = TOY.replace("return time.sleep(0.03)", f"raise ValueError({error!r})")
+    needing = needing.replace("work()", "work(engine=None)")
     index.add("toy", "1.0.0", needing.format(seconds=0.03))
     index.add("toy", "2.0.0", needing.format(seconds=0.12))
     for name in ("numexpr", "bottleneck"):
         index.add(name, "1.0")
-    result = run_plan(toy_plan(REPORT.partition("###")[0]), index, tmp_path)
+    result = run_plan(
+        toy_plan(REPORT.partition("###")[0].replace("work()", f"work{call}")), index, tmp_path
+    )
     assert result.outcome == "reproduced"
     assert [set(each.packages) for each in result.subjects] == [{"toy", "numexpr"}] * 2
