@@ -19,14 +19,13 @@ from runners.conda import forget_damaged
 from runners.environments.sources import one_name_each, with_merge_base
 from runners.explaining import explain
 from runners.faults import check_room, disk_failure, failure, is_of_the_disk
-from runners.fewer_repeats import compare_within_budget
 from runners.outages import Outage
 from runners.run_context import RunContext, open_run_context
 from runners.sandbox import SandboxUnavailable
 from runners.settings import RunnerSettings
 from runners.small_leaks import with_small_leak
 from runners.spelling import spelling_warnings
-from runners.stand_ins import for_failed_guess, for_uninstallable
+from runners.stand_ins import compared_where_it_runs, for_uninstallable
 from runners.trial import on_fitting_device
 from runners.unavailable import refusal
 from runners.watcher import Stopped, Watcher
@@ -105,9 +104,7 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
 
         result = bisect(context, selection, checkpoint)
     else:
-        result = compare_within_budget(context, selection.targets)
-        if other := for_failed_guess(context, selection, result):
-            selection, result = other, compare_within_budget(context, other.targets)
+        selection, result = compared_where_it_runs(context, selection)
         result = with_small_leak(context, selection.targets, result)
     result = _among_releases(context, result)
     result = explain(context, result, selection.targets)

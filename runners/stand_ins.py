@@ -6,6 +6,7 @@ from reproducers.releases import Selection, Target
 from reproducers.result import Result
 from reproducers.verdict.lookup import deciding_subject
 from runners.comparing import prepare
+from runners.fewer_repeats import compare_within_budget
 from runners.run_context import RunContext
 from runners.unavailable import cause_of, nearest_that_runs
 
@@ -22,26 +23,40 @@ def for_uninstallable(context: RunContext, selection: Selection) -> Selection:
     return _replaced(selection, nearest, cause_of(only, prepared.failures))
 
 
-def for_failed_guess(context: RunContext, selection: Selection, result: Result) -> Selection | None:
-    """Where the script fails in a version that was only guessed, and runs in the newest, the next.
+def compared_where_it_runs(context: RunContext, selection: Selection) -> tuple[Selection, Result]:
+    """Where the script fails in a version that was only guessed, it is moved to a later one.
 
-    Its author may have run what was still to be released.
+    Its author may have run what was still to be released, so the next comes before the newest.
     """
+    result, manager = compare_within_budget(context, selection.targets), context.environments
+    if (error := _error_in_guess(context, selection, result)) is None:
+        return selection, result
+    guessed = selection.targets[0].version
+    builds = Builds(context.plan.project.package, manager.releases())
+    for release in dict.fromkeys(filter(None, [builds.after(guessed), builds.newest])):
+        if manager.prepare([target := manager.target(release)]).environments:
+            moved = _replaced(selection, target, f"The script fails in `{guessed}`. {error}")
+            again = compare_within_budget(context, moved.targets)
+            if _is_answered(moved, again):
+                return moved, again
+    return selection, result
+
+
+def _error_in_guess(context: RunContext, selection: Selection, result: Result) -> str | None:
+    """Only if the script runs in another version."""
     only = _only_version(context, selection)
-    if only is None or only.named or result.interrupted:
+    if only is None or only.named or _is_answered(selection, result):
         return None
-    if (decided := deciding_subject(result)) and decided.version == only.version:
-        return None
-    own = [row for row in result.subjects if row.version == only.version and row.status == "failed"]
+    own = (row for row in result.subjects if row.version == only.version)
     others = [row for row in result.subjects if row.version != only.version]
-    if not (own and others and all(row.status == "ok" for row in others)):
+    if not others or any(row.status != "ok" for row in others):
         return None
-    manager = context.environments
-    following = Builds(context.plan.project.package, manager.releases()).after(only.version)
-    if following is None or not manager.prepare([manager.target(following)]).environments:
-        return None
-    cause = f"The script fails in `{only.version}`. {own[0].error}"
-    return _replaced(selection, manager.target(following), cause)
+    return next((row.error for row in own if row.status == "failed"), None)
+
+
+def _is_answered(selection: Selection, result: Result) -> bool:
+    decided = deciding_subject(result)
+    return result.interrupted or bool(decided and decided.version == selection.targets[0].version)
 
 
 def _only_version(context: RunContext, selection: Selection) -> Target | None:

@@ -235,7 +235,7 @@ def leaves_first_out(before: Series, after: Series) -> bool:
     if not (before.starts_cold or after.starts_cold):
         return False
     pairs = zip(before.values, after.values, strict=False)
-    logs = [math.log(b / a) for a, b in pairs if a and b and a > 0 < b]
+    logs = [math.log(b) - math.log(a) for a, b in pairs if a and b and min(a, b) > 0]
     if not len(before.values) == len(logs) == _PAIRS_PAST_HUMPS:
         return True
     usual = median(logs[1:])

@@ -68,6 +68,11 @@ def test_a_guessed_version_in_which_the_script_fails_gives_way_to_the_next(answe
     assert any(each.startswith("The script fails in `1.0`.") for each in result.guesses)
 
 
+def test_it_gives_way_to_the_newest_if_the_script_fails_in_the_next_too(answered):
+    result = answered("It is slow", QUICK, QUICK, UNEVEN)
+    assert (result.outcome, result.subjects[0].version) == ("reproduced", "3.0")
+
+
 def test_a_script_that_fails_in_the_reported_version_is_not_moved(answered):
     assert answered("It is slow in subject 1.0", QUICK, UNEVEN).subjects[0].version == "1.0"
 
