@@ -165,7 +165,7 @@ def _is_published(candidate: Candidate, builds: Builds, day: Date | None) -> boo
     first = builds.first_of(number.release)
     if first is None:
         return bool(candidate.role and len(number.release) > 2 and builds.stand_in(spec))
-    if day and candidate.standing == "possible" and not candidate.role:
+    if day and candidate.standing == "possible" and not candidate.role and len(number.release) < 3:
         later = builds.after(first.version)
         if later and later.date and later.date + _FORGOTTEN < day:
             return False

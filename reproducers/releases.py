@@ -272,10 +272,6 @@ class _Selector:
         current can, unless the report says that a version of its own is slow.
         """
         earlier = self._unnamed(self.builds.before(given[0].version))
-        if not (self.plan.versions or self.found.first):
-            # Who says only "slower than before" seldom means the last patch release.
-            major, minor = _number(given[0]).major, _number(given[0]).minor
-            earlier = [*self._unnamed(self.builds.before(f"{major}.{minor}.dev0")), *earlier]
         newest = self._unnamed(self.builds.newest)
         day = None if self.plan.versions else self.plan.reproducer.reported
         is_settled = len(given) > 1 or (day and self.claim.status("bad") == "stated")

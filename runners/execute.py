@@ -16,6 +16,7 @@ from reproducers.verdict.outcome import with_outcome
 from reproducers.verdict.remarks import Remark
 from reproducers.versions import read_version
 from runners.conda import forget_damaged
+from runners.earlier_baseline import with_earlier_baseline
 from runners.environments.sources import one_name_each, with_merge_base
 from runners.explaining import explain
 from runners.faults import check_room, disk_failure, failure, is_of_the_disk
@@ -105,6 +106,7 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
         result = bisect(context, selection, checkpoint)
     else:
         selection, result = compared_where_it_runs(context, selection)
+        selection, result = with_earlier_baseline(context, selection, result)
         result = with_small_leak(context, selection.targets, result)
     result = _among_releases(context, result)
     result = explain(context, result, selection.targets)

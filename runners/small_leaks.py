@@ -9,6 +9,8 @@ from reproducers.releases import Target
 from reproducers.rendering.remarks import words_for
 from reproducers.result import SCRIPT_TIME, Result
 from reproducers.script.over_and_over import over_and_over
+from reproducers.script.repeating_lines import repeating_lines
+from reproducers.script.syntax import source_of
 from reproducers.verdict.growth import growth_in, never_ends
 from reproducers.verdict.outcome import outcome_of
 from reproducers.verdict.remarks import Remark
@@ -16,6 +18,7 @@ from runners.comparing import compare
 from runners.run_context import RunContext
 from runners.watcher import Stopped
 
+_MEMORY_PROBES = {"gc", "guppy", "objgraph", "psutil", "pympler", "resource", "tracemalloc"}
 _BRIEF = 1.0
 """Seconds within which the script must end, so that a watch holds several passes."""
 
@@ -52,6 +55,10 @@ def _is_worth_it(plan: Plan, result: Result) -> bool:
     if typed or reproducer.claim.status("growth") != "stated" or axes_of(reproducer):
         return False
     if never_ends(plan) or result.interrupted or result.verdict == "failed":
+        return False
+    # Otherwise nothing says that the script is meant to leave nothing behind.
+    script = reproducer.script or ""
+    if not (repeating_lines(script) or _MEMORY_PROBES.intersection(source_of(script).imports)):
         return False
     rows = [each for each in result.subjects if each.status == "ok" and each.metrics]
     seconds = [

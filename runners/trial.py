@@ -99,11 +99,10 @@ class Trial:
                 raise Restart
             return sample
         if first:
-            for module in (
-                sample.missing_module,
-                *_blamed_modules(Script(plan.reproducer), sample),
-            ):
-                self._supply(module)
+            self._supply(sample.missing_module)
+            for module in _blamed_modules(Script(plan.reproducer), sample):
+                if self._context.environments.is_in_question(environment):
+                    self._supply(module, f"installed `{module}`, which the failure names.")
             sought = sample.sought_modules if plan.reproducer.installed else ()
             if sought and self._context.environments.add_optional(sought):
                 raise Restart
@@ -122,12 +121,14 @@ class Trial:
         self._context.revise(self._on_device(_noting_awaits(script, sample), sample))
         return self._as_fragment(sample)
 
-    def _supply(self, module: str | None) -> None:
+    def _supply(self, module: str | None, note: str = "") -> None:
         manager = self._context.environments
         asked = [name for each, name in self._modules if each is manager]
         if module and module not in asked and len(asked) < _MOST_MODULES:
             self._modules.add((manager, module))
             if manager.add_module(module):
+                if note:
+                    self._context.revise(noted(self._context.plan.reproducer, note))
                 raise Restart
 
     def _with_names(
@@ -207,11 +208,11 @@ class Trial:
 
 
 def _blamed_modules(script: Script, sample: Sample) -> list[str]:
-    """Those that the package sought in vain, and that the error or the failed line names."""
+    """Those that the package sought in vain, and that the error or a string on its line names."""
     if not sample.exception:
         return []
-    failed = ["", *script.own.text.split("\n")][sample.error_line or 0 :][:1]
-    said = set(re.findall(r"\w+", f"{sample.error} {failed}".lower()))
+    given = [text for node, text in script.own.strings if node.lineno == sample.error_line]
+    said = {*re.findall(r"\w+", (sample.error or "").lower()), *map(str.lower, given)}
     return [name for name in sample.sought_modules if name.lower() in said and is_third_party(name)]
 
 

@@ -99,6 +99,8 @@ def answer_to(result: Result) -> Answer:
         more = [reported_cost(result), quickest_words(result, only), newest_words(result, only)]
         told = filter(None, more)
         unnamed = "" if only.named else "; the report names no version"
+        if unnamed and claim_of(result).bad:
+            unnamed = f"; the report does not name {version_name(only.version)}"
         return Answer(f"Measured: {cost_words(result, only)}", f"{where}{unnamed}.", " ".join(told))
     outcome = outcome_of(result)
     claim, tail = _contrasted(result) if result.contrasts else _compared(result)

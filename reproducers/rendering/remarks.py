@@ -235,6 +235,8 @@ _NO_ANSWER = {
     "point_guessed": "Which of them the report calls the worse is only a guess, so this may be the "
     "difference that it means.",
     "variants_guessed": "That the report sets these two against each other is only a guess.",
+    "newer_surroundings": "The report is older than any Python that runs here, so its "
+    "dependencies differed too.",
     "version_unknown": "The report does not say which version it is about.",
     "sign_of_change": "That does not rule the report out, since `{metric}` seems to differ.",
     "about_memory": "The report is about memory, which shows no such change.",

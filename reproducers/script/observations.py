@@ -12,7 +12,7 @@ _ABSENT = re.compile(
 )
 _RESIDENT_ELSEWHERE = {"private", "wset", "peak_wset", "pagefile", "peak_pagefile"}
 """What psutil gives only on Windows."""
-_OF_THE_BUILD = {"version", "versions", "commit", "branch", "revision", "build", "git", "config"}
+_OF_THE_BUILD = {"version", "versions", "commit", "branch", "revision", "git"}
 
 
 def psutil_renamed(source: ParsedSource, output: str) -> list[Edit]:
@@ -32,11 +32,13 @@ def psutil_renamed(source: ParsedSource, output: str) -> list[Edit]:
 
 
 def failed_descriptions(source: ParsedSource, output: str) -> list[ast.stmt]:
-    """The prints that only say which build this is, if one of them used the absent name."""
-    _, name = _absent(output)
-    prints = [node for node in source.body if _describes_the_build(node)]
-    used = {getattr(part, "attr", "") for node in prints for part in walk(node)}
-    return prints if name and name in used else []
+    """The prints that only say which build this is, by a name that a module lacks."""
+    owner, name = _absent(output)
+    return [
+        node
+        for node in (source.body if name and not owner else ())
+        if _describes_the_build(node) and any(getattr(p, "attr", "") == name for p in walk(node))
+    ]
 
 
 def _absent(output: str) -> tuple[str, str]:

@@ -5,6 +5,7 @@ That closes a stranger's report, so it needs more than a confirmation does.
 
 import math
 from collections.abc import Iterator
+from datetime import date
 
 from reproducers.estimate import Estimate
 from reproducers.metrics.details import DETAIL
@@ -25,6 +26,7 @@ from reproducers.verdict.lookup import baseline_for, deciding_subject, main_rows
 from reproducers.verdict.points import claimed_row, deciding_pair, unmeasured_points
 from reproducers.verdict.remarks import Remark
 
+_OLDEST_PYTHON = date(2016, 12, 23)
 _LOOKS_REAL = 1.5
 """An undecided change of this size is a sign, though not proof."""
 
@@ -60,6 +62,12 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
             change = metric.estimate
             if baseline and change and _may_be_meant(name, metric, change, claim):
                 yield from _sign(claim, baseline, subject, name, change)
+
+
+def predates_every_python(result: Result) -> bool:
+    """Whether no run could have had the reporter's Python, nor so their dependencies."""
+    day = result.plan.reproducer.reported if result.plan else None
+    return day is not None and day < _OLDEST_PYTHON
 
 
 def _names_detail(result: Result, claim: Claim) -> bool:

@@ -9,7 +9,7 @@ from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, 
 from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
 from reproducers.verdict.claims import claim_of, is_backwards, stands_for
-from reproducers.verdict.denial import reasons_not_to_deny
+from reproducers.verdict.denial import predates_every_python, reasons_not_to_deny
 from reproducers.verdict.gaps import gap_in
 from reproducers.verdict.growth import grows_in_newest, growth_outcome, is_growth
 from reproducers.verdict.hardware import hardware_differences
@@ -91,6 +91,8 @@ def _of_the_ratio(result: Result) -> Outcome:
     tried = deciding_subject(result)
     if kind == "not-reproduced" and tried and _is_a_trial(tried, result):
         reason = Remark("source_build")
+    if kind == "not-reproduced" and not reason and predates_every_python(result):
+        reason = Remark("newer_surroundings")
     if plan and any(read_version(version).is_pull for version in plan.versions):
         reason = Remark("pull_request")
     if reason and kind in ("reproduced", "not-reproduced"):

@@ -190,17 +190,26 @@ class EnvironmentManager:
         self._optional.record(names, worked=worked)
         return worked
 
+    def is_in_question(self, environment: Environment) -> bool:
+        """Whether it is that of the latest version which the report names, or else is judged."""
+        leading = [each for each in self._latest if self._leads(each)]
+        installs = self._installed([each for each in leading if each.named] or leading)
+        latest = max(installs[::-1], key=lambda e: e.candidate.date or date.max, default=None)
+        return latest is not None and latest.environment.root == environment.root
+
     def catch_up(self, failed: Environment) -> bool:
-        """Have the next `prepare` take the dependencies of the report's date, and not the oldest
-        version's. False unless `failed` is the latest version in question, which ran with those.
-        """
-        day = self._plan.reproducer.reported
-        installs = self._installed([each for each in self._latest if self._leads(each)])
-        dated = {e.candidate.date: e.environment for e in installs if e.candidate.date}
-        if not (day and dated) or self._plan.pins or self._plan.kind != "compare":
+        """Have the next `prepare` take the dependencies of the report's date, if that may help."""
+        day, plan = self._plan.reproducer.reported, self._plan
+        if not day or day == self._not_before or plan.pins or plan.kind != "compare":
             return False
-        behind = min(dated) + _SAME_SEASON <= day and self._not_before < day
-        if not behind or dated[max(dated)].root != failed.root:
+        oldest = min(
+            (each.candidate.date or day for each in self._installed(self._latest)), default=day
+        )
+        if (
+            oldest + _SAME_SEASON > day
+            or len(failed.packages) < 2
+            or not self.is_in_question(failed)
+        ):
             return False
         self._not_before = day
         self._done.clear()

@@ -17,6 +17,7 @@ from runners.explaining import gains, stacks
 from runners.run_context import RunContext
 
 _OUTPUT = "reprobot-stacks.txt"
+_GRACE = 10
 _MOST_OPERATORS = 1000
 _AWAIT_PROFILER = "import time\ntime.sleep(0.5)\n"
 """py-spy takes some 50 ms to attach, by when a quick script may be over."""
@@ -80,9 +81,13 @@ def record_stacks(
     options += ["--full-filenames", "--duration", str(math.ceil(seconds))]
     # Unless the script is paused for each reading, most of those in quick calls are lost.
     modes = [["--native"]] if native else [[], ["--nonblocking"]]
+    # `--duration` counts readings, which can fall far behind the clock.
+    longest = seconds + _GRACE if native else 2 * seconds + _GRACE
     for mode, before in product(modes, ("", _AWAIT_PROFILER)):
         wrapper = [str(Path(program).resolve()), "record", *options, *mode, "--"]
-        inspection = context.inspect(environment, before=before, wrapper=wrapper, collect=[_OUTPUT])
+        inspection = context.inspect(
+            environment, before=before, wrapper=wrapper, collect=[_OUTPUT], timeout=longest
+        )
         if recorded := inspection.files.get(_OUTPUT):
             return recorded.decode(errors="replace")
         if inspection.sample.status == "timeout":

@@ -137,6 +137,8 @@ def test_a_leak_of_one_call_is_found_by_running_the_script_over_and_over(index, 
 
 
 def test_what_only_the_repeating_piles_up_confirms_nothing(index, tmp_path):
-    script = "import sys\nsys.path_importer_cache[object()] = bytearray(b'x') * 99999\ntoy.step()"
+    script = (
+        "import gc, sys\nsys.path_importer_cache[object()] = bytearray(b'x') * 99999\ntoy.step()"
+    )
     result = run_plan(plan("Memory leak in toy 1.1.0", script, budget=6), index, tmp_path)
     assert (result.outcome, result.headline) == ("measured", "peak memory")

@@ -15,6 +15,7 @@ from tests.support.index import LocalIndex
 from tests.support.reading import fenced
 from tests.support.run_contexts import Recorder
 from tests.support.tools import TEST_CACHE
+from tests.support.toy import run_plan, toy_plan
 
 pytestmark = pytest.mark.slow
 
@@ -97,3 +98,36 @@ def test_a_script_that_needs_the_dependencies_of_its_reports_date_gets_them(tmp_
     assert result.outcome == "reproduced"
     assert [each.packages["helper"] for each in result.subjects] == ["2", "2"]
     assert any("those of the report's date" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "baseline", "outcome"),
+    [
+        ((0.02, 0.1, 0.1), "1.3.0", "reproduced"),
+        ((0.1, 0.02, 0.1), "1.4.1", "reproduced"),
+        ((0.02, 0.1, 0.02), "1.4.1", "measured"),
+    ],
+)
+def test_the_minor_version_before_is_the_baseline_only_if_it_alone_confirms(
+    tmp_path, seconds, baseline, outcome
+):
+    script = fenced("import toy\n%time toy.work()")
+    plan = toy_plan(f"# Slower after upgrading to toy 1.4.2\n\n{script}", budget=None)
+    with LocalIndex() as index:
+        for version, each in zip(("1.3.0", "1.4.1", "1.4.2"), seconds, strict=True):
+            index.add("toy", version, f"import time\ndef work(): time.sleep({each})")
+        result = run_plan(plan, index, tmp_path)
+    assert (result.subjects[0].version, result.outcome) == (baseline, outcome)
+
+
+@pytest.mark.parametrize(("year", "outcome"), [(2015, "measured"), (2018, "not_reproduced")])
+def test_a_report_that_is_older_than_every_python_is_not_denied(tmp_path, year, outcome):
+    script = fenced("import subject\n%time subject.slow()")
+    report = Report(title="subject 2.0 is slower than 1.0", body=script, created=date(year, 6, 1))
+    options = Options(threshold=25, explain=False)
+    reproducer = read_report(report, "subject")
+    plan = Plan(project=Project(package="subject"), reproducer=reproducer, options=options)
+    with LocalIndex() as index:
+        for version in ("1.0", "2.0"):
+            index.add("subject", version, UNEVEN, uploaded="2015-01-01", python="==3.11.*")
+        assert run_plan(plan, index, tmp_path).outcome == outcome

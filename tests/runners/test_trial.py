@@ -99,7 +99,7 @@ REPAIRED = {
     ),
     "absent-description": (
         "import toy\nprint('at', toy.git_commit())\nprint(toy.build.version)\ntoy.work()",
-        "the build on lines 2, 3",
+        "the build on line 3",
     ),
     "old-psutil": (
         "import psutil, toy\ntoy.work()\nprint(psutil.Process().get_memory_info()[0])",
@@ -171,7 +171,7 @@ def test_repairs_work_on_the_oldest_python(tried, name):
         ("import os, toy\ntoy.work()\nos.abort()", "SIGABRT"),
         ("import sys, toy\ntoy.work()\nsys.exit(139)", "status 139"),
         ("import toy\nprint(toy.__version__, toy.absent())", "AttributeError"),
-        ("import toy\nprint(toy.build_index(9))", "AttributeError"),
+        ("import toy\nprint(toy.build_index())", "AttributeError"),
         ("ty.mean()", "a fragment: `ty` is never defined"),
         ("import toy\ntoy.work(data)", "a fragment: `data` is never defined"),
         ("import toy\nprint(step + 1)", "a fragment: `step` is never defined"),

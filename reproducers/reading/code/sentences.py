@@ -25,8 +25,17 @@ def code_in_sentences(
     """The expressions that sentences call slow, timed, and the quoted lines that they need.
 
     `code` holds the numbers of the report's lines of code. `setup` is its script so far, if any.
-    An assignment is timed only when no expression is.
+    An assignment is timed only when no expression is, and one that calls a name which only a trial
+    run can find, only when there is nothing else.
     """
+    return _timed(blocks, code, setup, module, seeking=False) or (
+        [] if setup else _timed(blocks, code, setup, module, seeking=True)
+    )
+
+
+def _timed(
+    blocks: Sequence[Block], code: Collection[int], setup: str, module: str, *, seeking: bool
+) -> list[Snippet]:
     quoted: list[Snippet] = []
     assigned: list[Snippet] = []
     before, timed = setup, 0
@@ -35,7 +44,7 @@ def code_in_sentences(
         if not (source.tree and source.tree.body) or source.text in before or len(quoted) > 9:
             continue
         whole = source_of(before + source.text)
-        in_backticks = f"`{source.text}`" in text and not setup
+        in_backticks = seeking and f"`{source.text}`" in text and not source.text.startswith("O(")
         unknown = unexplained(whole, module)
         # Prose has brackets too, so only backticks vouch for a name that a trial run must find.
         if whole.tree is None or unknown - (exportable(whole) if in_backticks else sought):

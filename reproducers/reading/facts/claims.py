@@ -37,7 +37,7 @@ _IMPORTING = re.compile(
     r"(?i)\bimport times? (?:is|of|has|went|got|increased)|`import \w+` (?:now|takes)"
 )
 _USED_TO = re.compile(r"(?<! be)(?<! is)(?<! are)(?<! been) used to\b")
-_NO_SUBJECT = re.compile(r"no longer|\bin-memory")
+_NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
 _NAME = re.compile(r"[a-z][a-z\d_]+")
 _MEMORY = word_set("memory mem oom ram rss memoryerror freed collected deallocated")
 _SIZES = word_set("mb gb mib gib gigabytes")
@@ -108,7 +108,7 @@ def claim_in(
     parts = {"about": about[1], "factor": of_factor, "change": _change(prose, ends) or of_scaling}
     parts["growth"] = growth_claimed(prose) if about[0] == "memory" else None
     parts["detail"] = _detail(prose)
-    complains = parts["change"] or parts["growth"] or not ends.versions
+    complains = parts["change"] or parts["growth"]
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
         alone=bool(one_end) and len(ends.versions) < 2 and not any(map(_recalls, prose)),

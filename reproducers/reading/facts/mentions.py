@@ -89,7 +89,9 @@ def branches_in(sentences: Sequence[Sentence]) -> Iterator[Mention]:
         label = list(takewhile(lambda word: not word[0].isdigit(), sentence.words[:9]))
         named = [index for index, word in enumerate(label) if word in BRANCHES]
         words = {word for word in label if word.isalnum()}
-        if named and words <= _OF_A_BRANCH and "(" not in label[named[0] + 1 :][:1]:
+        # A bare `main:` is as often a script's label for a part of itself.
+        plain = words != {"main"} or label[0] == "#"
+        if named and plain and words <= _OF_A_BRANCH and "(" not in label[named[0] + 1 :][:1]:
             yield Mention(label[named[0]], "likely", sentence, named[0])
 
 
@@ -185,10 +187,7 @@ def _standing(
     before, after = sentence.word(index - 1), sentence.word(index + 1)
     heads = all(each in LABELS or not each.isalnum() for each in words[:index])
     if kind == "output":
-        remark = before == "#" and not after and index > 1
-        return (
-            "likely" if (heads and after == ":") or before in ("version", "v") or remark else None
-        )
+        return "likely" if (heads and after == ":") or before in ("version", "v") else None
     if before == "of" and kind == "title":
         return "possible"
     if before in _MEASURING or sentence.word(index - 2) == "rather":

@@ -40,7 +40,7 @@ def versions_in(sentences: Sequence[Sentence], package: Package, *, of_memory: b
     sure = {(each.text, each.standing) for each in taken}
     owners = [replace(m, text=spellings[m.text]) for m in mentions if (m.text, m.standing) in sure]
     figures = figures_in(sentences, [*owners, *branches_in(sentences)], of_memory=of_memory)
-    candidates += _by_figures(figures)
+    candidates += list(_by_figures(figures, any(c.role in ("bad", "since") for c in candidates)))
     distinct = {each.model_copy(update={"quote": ""}): each for each in reversed(candidates)}
     kept = sorted(distinct.values(), key=candidates.index)
     if len(set(spellings.values())) > MAX_VERSIONS:
@@ -104,11 +104,11 @@ def _place(sentence: Sentence, *, listed: bool) -> Place:
     return "title" if passage.kind == "title" else "reply" if passage.block.message else "body"
 
 
-def _by_figures(figures: Sequence[Quoted]) -> Iterator[Candidate]:
-    """The development branch's figures count only against those of a lone release."""
+def _by_figures(figures: Sequence[Quoted], names_a_bad_one: bool) -> Iterator[Candidate]:
+    """The development branch's figures count only against a lone release not called bad."""
     released = [each for each in figures if each.figure.version not in BRANCHES]
     lone = len({each.figure.version for each in released} - {None}) == 1
-    remarks = remarks_by_figures(figures if lone else released)
+    remarks = remarks_by_figures(figures if lone and not names_a_bad_one else released)
     ordered = [
         *sorted(remarks.keys() - BRANCHES, key=number_of),
         *sorted(remarks.keys() & BRANCHES),

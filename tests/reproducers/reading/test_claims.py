@@ -396,7 +396,10 @@ def test_fast_until_a_version_may_name_the_first_slow_one(text):
     [
         ("# 1.16.0\n2.4 s per loop\n\n# master\n5.7 s per loop", ("1.16.0", "1.17.0")),
         (f"2.4 s{SPREAD}  # 1.16.0\n5.7 s{SPREAD}  # master", ("1.16.0", "1.17.0")),
-        (f"5.7 s{SPREAD}  # 1.16\n2.4 s{SPREAD}  # 1.12", ("1.12.0", "1.16.0")),
+        (f"5.7 s{SPREAD}  # 1.16.0\n2.4 s{SPREAD}  # 1.12.0", ("1.12.0", "1.16.0")),
+        ("1.16.0\nsetup: 2.4 s\nmain: 5.7 s", (None, "1.16.0")),
+        ("slow in 1.16.0: 2.4 s\nmaster: 5.7 s", (None, "1.16.0")),
+        ("2.4 s per loop  # 1.12\n5.7 s per loop  # 1.16", (None, None)),
         ("On main: 5.7 s\nOn 1.16.0: 2.4 s", ("1.16.0", "1.17.0")),
         ("1.16.0: 5.7 s\nmaster branch: 2.4 s", (None, "1.16.0")),
         ("1.15.4: 1 s\n1.16.0: 2 s\nmaster: 90 s", ("1.15.4", "1.16.0")),
@@ -415,23 +418,26 @@ def test_the_next_minor_release_is_judged_beside_a_patch_of_the_good_one():
 
 @pytest.mark.parametrize(
     ("words", "alone"),
-    [("It can be used to add.", True), ("It used to be quick.", False), ("Look at this.", True)],
+    [
+        ("It is slow if it is used to add.", True),
+        ("It is slow, and used to be quick.", False),
+        ("It went from 2 s to 9 s.", False),
+    ],
 )
 def test_a_report_without_versions_or_a_past_is_about_one_version(words, alone):
     assert chosen(f"# Sums\n\n{words}\n\n{fenced(TIMED)}", "numpy").claim.alone is alone
 
 
-def test_a_slow_patch_release_is_also_set_against_the_minor_release_before_it():
-    targets = chosen(f"# Slower after the upgrade to 1.16.1\n\n{fenced(TIMED)}", "numpy").targets
-    assert [each.version for each in targets if each.judged] == ["1.15.4", "1.16.0", "1.16.1"]
-
-
 def test_work_in_memory_is_no_complaint_about_memory():
     text = f"# Regression\n\nAn in-memory sum took longer.\n\n{fenced(TIMED)}"
     assert chosen(text, "numpy").claim.about == "time"
+    assert chosen(f"# In-memory usage doubled\n\n{fenced(TIMED)}", "numpy").claim.about == "memory"
 
 
-@pytest.mark.parametrize(("year", "measured"), [(2012, "1.12.1"), (2018, "3.0.0")])
-def test_a_stray_number_is_no_version_that_was_long_superseded(year, measured):
-    text = f"# It is slow\n\nIt runs in a folder called tools 1.12.1 here.\n\n{fenced(TIMED)}"
+@pytest.mark.parametrize(
+    ("number", "year", "measured"),
+    [("1.12", 2012, "1.12.0"), ("1.12", 2018, "3.0.0"), ("1.12.1", 2018, "1.12.1")],
+)
+def test_a_stray_number_is_no_version_that_was_long_superseded(number, year, measured):
+    text = f"# It is slow\n\nIt runs in a folder called tools {number} here.\n\n{fenced(TIMED)}"
     assert chosen(text, "numpy", date(year, 6, 1)).targets[0].version == measured

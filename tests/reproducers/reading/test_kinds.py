@@ -164,3 +164,8 @@ def test_a_file_that_another_file_names_is_saved_too():
 def test_a_short_name_means_the_package_under_test_before_any_other():
     found = read(fenced("x = cp.Variable()\ncp.sum(x)"), "cvxpy")
     assert ("import cvxpy as cp" in found.script, found.gpu) == (True, "none")
+
+
+def test_an_unknown_function_in_backticks_is_not_timed_beside_a_known_one():
+    found = read("It is slow since `malloc(9)` is called. `np.ones(9)` takes 2 s.")
+    assert "malloc" not in found.script

@@ -118,3 +118,13 @@ def test_one_that_a_failure_names_is_installed_though_no_report_lists_it(
     )
     assert result.outcome == "reproduced"
     assert [set(each.packages) for each in result.subjects] == [{"toy", "numexpr"}] * 2
+
+
+def test_what_only_a_later_release_lacks_is_not_given_to_the_judged_ones(index, tmp_path):
+    index.add("toy", "1.0.0", "import time\ndef work(): time.sleep(0.01)")
+    index.add("toy", "2.0.0", TOY.format(seconds=0.01))
+    needing = TOY.replace("return time.sleep(0.03)", "raise ValueError('It needs numexpr.')")
+    index.add("toy", "3.0.0", needing.format(seconds=0.01))
+    index.add("numexpr", "1.0")
+    result = run_plan(toy_plan(REPORT.partition("###")[0]), index, tmp_path)
+    assert (result.outcome, set(result.subjects[1].packages)) == ("reproduced", {"toy"})

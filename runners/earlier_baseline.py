@@ -1,0 +1,56 @@
+"""A second baseline for a report that says only that things were better before."""
+
+from packaging.version import Version
+
+from reproducers.axes import axes_of
+from reproducers.builds import Builds
+from reproducers.releases import OVERRIDE, Selection
+from reproducers.result import Result
+from reproducers.verdict.lookup import deciding_subject
+from reproducers.verdict.outcome import outcome_of
+from runners.fewer_repeats import compare_within_budget
+from runners.run_context import RunContext
+from runners.watcher import Stopped
+
+
+def with_earlier_baseline(
+    context: RunContext, selection: Selection, result: Result
+) -> tuple[Selection, Result]:
+    """Where the patch release before shows nothing, the last of the minor version before.
+
+    That result counts only if it confirms the report in the version that it is about.
+    """
+    if not _is_open(context, selection, result):
+        return selection, result
+    guessed, reported, *rest = selection.targets
+    series = Version(reported.version).release[:2]
+    if Version(guessed.version).release[:2] != series:
+        return selection, result
+    manager = context.environments
+    builds = Builds(context.plan.project.package, manager.releases())
+    if (release := builds.before(".".join([*map(str, series), "dev0"]))) is None:
+        return selection, result
+    earlier = manager.target(release).model_copy(update={"named": False})
+    targets = (earlier, reported, *(each for each in rest if not each.judged))
+    try:
+        again = compare_within_budget(context, targets)
+    except Stopped:
+        return selection, result
+    decided = deciding_subject(again)
+    if outcome_of(again).kind != "reproduced" or not decided or decided.version != reported.version:
+        return selection, result
+    guess = (
+        f"The report names no fast version. {reported.version} showed no such change from "
+        f"{guessed.version}, so it is compared with {earlier.version}. {OVERRIDE}"
+    )
+    return selection.model_copy(update={"targets": targets, "guesses": (guess,)}), again
+
+
+def _is_open(context: RunContext, selection: Selection, result: Result) -> bool:
+    plan, claim = context.plan, context.plan.reproducer.claim
+    first, *others = selection.targets
+    if plan.versions or plan.options.budget or axes_of(plan.reproducer) or result.interrupted:
+        return False
+    unranked = claim.status("change") != "unknown" and not (claim.alone or claim.good)
+    guessed = not first.named and bool(others) and not (others[0].source or others[0].unavailable)
+    return unranked and guessed and result.verdict in ("same", "inconclusive", "faster")
