@@ -16,7 +16,7 @@ from reproducers.reproducer import Candidate, Evidence, Role
 from reproducers.versions import read_version
 
 MAX_VERSIONS = 20
-_FORESEEN = timedelta(days=180)
+FORESEEN = timedelta(days=180)
 """How long before its release a version may be spoken of."""
 _FORGOTTEN = timedelta(days=3 * 365)
 """How long after its successor came out a stray number can still be that version."""
@@ -170,7 +170,7 @@ def _is_published(candidate: Candidate, builds: Builds, day: Date | None) -> boo
         if later and later.date and later.date + _FORGOTTEN < day:
             return False
     # A version that was still to come, and of which nothing is said, is a plan and not a finding.
-    foreseen = _FORESEEN if candidate.role or candidate.place == "dump" else timedelta(0)
+    foreseen = FORESEEN if candidate.role or candidate.place == "dump" else timedelta(0)
     return not (day and first.date and candidate.place != "reply" and first.date > day + foreseen)
 
 

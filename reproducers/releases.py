@@ -8,7 +8,7 @@ from packaging.version import Version
 
 from reproducers.axes import asks_about_axis, axes_of, holds_the_package
 from reproducers.builds import Builds, Release, nightly_date, one_per_release
-from reproducers.candidates import Settled, number_of, settle
+from reproducers.candidates import FORESEEN, Settled, number_of, settle
 from reproducers.plan import Plan
 from reproducers.reproducer import Claim, Evidence, Part, Reproducer
 from reproducers.values import Value
@@ -221,8 +221,9 @@ class _Selector:
             others = guessed = self._unnamed(self.builds.before(good.version))
         else:
             # A patch release lacks what the reporter may have seen on the development branch.
-            moved_on = day and _number(later[0]).release[:2] != _number(good).release[:2]
-            others, guessed = [*later, *(() if moved_on else following)], later
+            is_patch = _number(later[0]).release[:2] == _number(good).release[:2]
+            soon = [t for t in following if day and t.date and t.date <= day + FORESEEN]
+            others, guessed = [*later, *(following if not day else soon * is_patch)], later
         if guessed:
             why = Evidence(status="guessed", text="The report names no slow version.")
             self._complete("bad", guessed[0], {"bad": why, "order": why})

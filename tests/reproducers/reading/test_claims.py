@@ -411,9 +411,10 @@ def test_the_development_branch_is_a_side_of_the_figures(output, expected):
     assert ends(chosen(text, "numpy", date(2013, 6, 1))) == expected
 
 
-def test_the_next_minor_release_is_judged_beside_a_patch_of_the_good_one():
-    targets = chosen(f"# Fast in 1.16.0\n\n{fenced(TIMED)}", "numpy", date(2014, 6, 1)).targets
-    assert [each.version for each in targets if each.judged] == ["1.16.0", "1.16.1", "1.17.0"]
+@pytest.mark.parametrize(("month", "more"), [(10, ["1.17.0"]), (2, [])])
+def test_a_minor_release_that_was_soon_to_come_is_judged_beside_a_patch(month, more):
+    targets = chosen(f"# Fast in 1.16.0\n\n{fenced(TIMED)}", "numpy", date(2014, month, 1)).targets
+    assert [each.version for each in targets if each.judged] == ["1.16.0", "1.16.1", *more]
 
 
 @pytest.mark.parametrize(
