@@ -442,3 +442,8 @@ def test_work_in_memory_is_no_complaint_about_memory():
 def test_a_stray_number_is_no_version_that_was_long_superseded(number, year, measured):
     text = f"# It is slow\n\nIt runs in a folder called tools {number} here.\n\n{fenced(TIMED)}"
     assert chosen(text, "numpy", date(year, 6, 1)).targets[0].version == measured
+
+
+def test_a_long_figure_is_quoted_whole():
+    text = f"# Slow\n\n{fenced(TIMED)}{fenced('61421511.05 items/s', '')}"
+    assert [each.text for each in chosen(text, "numpy").claim.figures] == ["61421511.05 items/s"]
