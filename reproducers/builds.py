@@ -10,6 +10,9 @@ from packaging.version import Version
 from reproducers.values import Value
 from reproducers.versions import VersionSpec, parse_version
 
+OLDEST_PYTHON_DATE = Date(2016, 12, 23)
+"""When 3.6 came out, the oldest Python that a build can run on here."""
+
 
 class Release(Value):
     """One version of one distribution, as this machine sees it."""

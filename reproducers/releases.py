@@ -219,11 +219,13 @@ class _Selector:
         later = [each for each in current if _number(each) > _number(good)] or following
         if self.found.first or not later:
             others = guessed = self._unnamed(self.builds.before(good.version))
+        elif not day:
+            others, guessed = [*later, *following], later
         else:
             # A patch release lacks what the reporter may have seen on the development branch.
             is_patch = _number(later[0]).release[:2] == _number(good).release[:2]
-            soon = [t for t in following if day and t.date and t.date <= day + FORESEEN]
-            others, guessed = [*later, *(following if not day else soon * is_patch)], later
+            soon = [t for t in following if is_patch and t.date and t.date <= day + FORESEEN]
+            others, guessed = [*later, *soon], later
         if guessed:
             why = Evidence(status="guessed", text="The report names no slow version.")
             self._complete("bad", guessed[0], {"bad": why, "order": why})

@@ -3,7 +3,6 @@
 from packaging.version import Version
 
 from reproducers.axes import axes_of
-from reproducers.builds import Builds
 from reproducers.releases import OVERRIDE, Selection
 from reproducers.result import Result
 from reproducers.verdict.lookup import deciding_subject
@@ -27,8 +26,7 @@ def with_earlier_baseline(
     if Version(guessed.version).release[:2] != series:
         return selection, result
     manager = context.environments
-    builds = Builds(context.plan.project.package, manager.releases())
-    if (release := builds.before(".".join([*map(str, series), "dev0"]))) is None:
+    if (release := manager.builds().before(".".join([*map(str, series), "dev0"]))) is None:
         return selection, result
     earlier = manager.target(release).model_copy(update={"named": False})
     targets = (earlier, reported, *(each for each in rest if not each.judged))

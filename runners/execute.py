@@ -6,7 +6,6 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from reproducers.axes import check_rows
-from reproducers.builds import Builds
 from reproducers.plan import Plan
 from reproducers.protocol import Progress
 from reproducers.rendering.remarks import words_for
@@ -124,7 +123,7 @@ def _among_releases(context: RunContext, result: Result) -> Result:
     """`result`, with where its subjects stand on the index."""
     if all(subject.commit for subject in result.subjects):
         return result
-    builds = Builds(context.plan.project.package, context.environments.releases())
+    builds = context.environments.builds()
 
     def follows(subject: Subject) -> str | None:
         released = read_version(subject.version).release and not subject.commit

@@ -1,7 +1,6 @@
 """Another release in place of one that cannot answer a question about a single version."""
 
 from reproducers.axes import asks_about_axis
-from reproducers.builds import Builds
 from reproducers.releases import Selection, Target
 from reproducers.result import Result
 from reproducers.verdict.lookup import deciding_subject
@@ -32,7 +31,7 @@ def compared_where_it_runs(context: RunContext, selection: Selection) -> tuple[S
     if (error := _error_in_guess(context, selection, result)) is None:
         return selection, result
     guessed = selection.targets[0].version
-    builds = Builds(context.plan.project.package, manager.releases())
+    builds = manager.builds()
     for release in dict.fromkeys(filter(None, [builds.after(guessed), builds.newest])):
         if manager.prepare([target := manager.target(release)]).environments:
             moved = _replaced(selection, target, f"The script fails in `{guessed}`. {error}")
@@ -64,9 +63,10 @@ def _only_version(context: RunContext, selection: Selection) -> Target | None:
     plan, claim, (first, *others) = context.plan, selection.claim, selection.targets
     if plan.kind != "compare" or plan.versions or first.source or first.unavailable:
         return None
-    within_one = (claim and claim.alone) or asks_about_axis(plan.reproducer) or not first.named
-    rivals = not (claim and claim.alone) and any(each.judged for each in others)
-    return first if within_one and not rivals else None
+    if claim and claim.alone:
+        return first
+    within_one = asks_about_axis(plan.reproducer) or not first.named
+    return first if within_one and not any(each.judged for each in others) else None
 
 
 def _replaced(selection: Selection, stand_in: Target, cause: str) -> Selection:

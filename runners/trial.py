@@ -93,20 +93,21 @@ class Trial:
         # A check on the time can pass at first and fail later.
         if not first and (sample.cut or sample.status == "ok"):
             return sample
+        script = Script(plan.reproducer)
         if sample.cut:
-            if mended := trial_repairs.repaired(Script(plan.reproducer), sample):
+            if mended := trial_repairs.repaired(script, sample):
                 self._context.revise(mended)
                 raise Restart
             return sample
         if first:
             self._supply(sample.missing_module)
-            for module in _blamed_modules(Script(plan.reproducer), sample):
-                if self._context.environments.is_in_question(environment):
+            blamed = _blamed_modules(script, sample)
+            if blamed and self._context.environments.is_in_question(environment):
+                for module in blamed:
                     self._supply(module, f"installed `{module}`, which the failure names.")
             sought = sample.sought_modules if plan.reproducer.installed else ()
             if sought and self._context.environments.add_optional(sought):
                 raise Restart
-        script = Script(plan.reproducer)
         if self._repairs < _MOST_REPAIRS * max(len(plan.reproducer.variants), 1) and (
             mended := trial_repairs.repaired(script, sample)
             or self._with_names(script, sample, among)

@@ -3,8 +3,7 @@
 import ast
 
 from reproducers.reproducer import Reproducer
-from reproducers.script.preamble import split_preamble, with_preamble
-from reproducers.script.syntax import source_of
+from reproducers.script.preamble import with_preamble
 from reproducers.script.trial_repairs import Script
 
 _ONCE = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -15,12 +14,13 @@ def over_and_over(reproducer: Reproducer) -> Reproducer | None:
 
     None if it has nothing else.
     """
-    source = source_of(split_preamble(reproducer)[1])
+    script = Script(reproducer)
+    source = script.own
     work = [node for node in source.body if not isinstance(node, _ONCE)]
     if not work:
         return None
     kept = {n for node in work for n in range(node.lineno, (node.end_lineno or 0) + 1)}
-    lines = (line * (number in kept) for number, line in enumerate(source.text.split("\n"), 1))
+    lines = (line if n in kept else "" for n, line in enumerate(source.text.split("\n"), 1))
     again = "\n" * reproducer.preamble + "\n".join(lines)
     loop = f"_again = compile({again!a}, __file__, 'exec')\nwhile True: exec(_again)\n"
-    return with_preamble(reproducer, f"{source.text}\n{loop}", Script(reproducer).added)
+    return with_preamble(reproducer, f"{source.text}\n{loop}", script.added)

@@ -83,9 +83,7 @@ def from_python_2(code: str) -> Repaired:
     possible = "print" in code or "except" in code or "`" in code
     if not possible or (source_of(code).fault is None and "print >>" not in code):
         return code, []
-    original, masked = code, mask(code + "\n")
-    ticks = [(m.span(1), m.span(2)) for m in _OLD_REPR.finditer(masked)]
-    code = _edited(code, (e for a, b in ticks for e in ((*a, "repr("), (*b, ")"))))
+    original, code = code, _with_repr(code) if "`" in code else code
     masked = mask(code + "\n")
     edits = [(m.start(1), m.end(1), " as ") for m in _OLD_EXCEPT.finditer(masked)]
     done = 0
@@ -199,6 +197,13 @@ def submodule_imports(source: ParsedSource, module: str) -> list[str]:
 
 def is_third_party(name: str) -> bool:
     return name.partition(".")[0] not in (*sys.stdlib_module_names, "__main__", "distutils")
+
+
+def _with_repr(code: str) -> str:
+    edits: list[tuple[int, int, str]] = []
+    for found in _OLD_REPR.finditer(mask(code + "\n")):
+        edits += [(*found.span(1), "repr("), (*found.span(2), ")")]
+    return _edited(code, edits)
 
 
 def _statement_end(masked: str, start: int) -> int:

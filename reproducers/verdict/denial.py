@@ -5,8 +5,8 @@ That closes a stranger's report, so it needs more than a confirmation does.
 
 import math
 from collections.abc import Iterator
-from datetime import date
 
+from reproducers.builds import OLDEST_PYTHON_DATE
 from reproducers.estimate import Estimate
 from reproducers.metrics.details import DETAIL
 from reproducers.metrics.measuring import FIRST
@@ -26,7 +26,6 @@ from reproducers.verdict.lookup import baseline_for, deciding_subject, main_rows
 from reproducers.verdict.points import claimed_row, deciding_pair, unmeasured_points
 from reproducers.verdict.remarks import Remark
 
-_OLDEST_PYTHON = date(2016, 12, 23)
 _LOOKS_REAL = 1.5
 """An undecided change of this size is a sign, though not proof."""
 
@@ -67,7 +66,7 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
 def predates_every_python(result: Result) -> bool:
     """Whether no run could have had the reporter's Python, nor so their dependencies."""
     day = result.plan.reproducer.reported if result.plan else None
-    return day is not None and day < _OLDEST_PYTHON
+    return day is not None and day < OLDEST_PYTHON_DATE
 
 
 def _names_detail(result: Result, claim: Claim) -> bool:

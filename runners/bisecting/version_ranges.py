@@ -140,7 +140,7 @@ class VersionRanges:
         self, stage: Stage, before: Target, inside: Sequence[Release], after: Target
     ) -> VersionRange:
         usable = [each for each in inside if not each.unusable and not each.yanked]
-        builds = Builds(self._plan.project.package, self._manager.releases())
+        builds = self._manager.builds()
         skipped = {
             each.version
             for stretch in self._stretches(source=False)

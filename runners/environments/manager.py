@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Self
 
-from reproducers.builds import Release
+from reproducers.builds import Builds, Release
 from reproducers.machine import Gpu
 from reproducers.notes import Note
 from reproducers.plan import Plan
@@ -107,6 +107,9 @@ class EnvironmentManager:
         """Those that can be installed here, oldest first, in the flavour that was chosen."""
         return self._catalogue.installable()
 
+    def builds(self) -> Builds:
+        return Builds(self._plan.project.package, self.releases())
+
     def select(self) -> Selection:
         """The plan's targets. Unlike `releases`, this can say why a version cannot run here."""
         return self._catalogue.select()
@@ -202,14 +205,10 @@ class EnvironmentManager:
         day, plan = self._plan.reproducer.reported, self._plan
         if not day or day == self._not_before or plan.pins or plan.kind != "compare":
             return False
-        oldest = min(
-            (each.candidate.date or day for each in self._installed(self._latest)), default=day
-        )
-        if (
-            oldest + _SAME_SEASON > day
-            or len(failed.packages) < 2
-            or not self.is_in_question(failed)
-        ):
+        if len(failed.packages) < 2 or not self.is_in_question(failed):
+            return False
+        oldest = min(each.candidate.date or day for each in self._installed(self._latest))
+        if oldest + _SAME_SEASON > day:
             return False
         self._not_before = day
         self._done.clear()

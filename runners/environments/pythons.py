@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 
+from reproducers.builds import OLDEST_PYTHON_DATE
 from runners import conda
 from runners.cache import Cache
 from runners.environments.environment import Unbuildable, unbuildable
 from runners.sandbox import Job, Sandbox
 
-_EARLY = {6: date(2016, 12, 23), 7: date(2018, 6, 27)}
+_EARLY = {6: OLDEST_PYTHON_DATE, 7: date(2018, 6, 27)}
 _ADOPTION = timedelta(days=180)
 """How long a new Python takes to become the one that people use."""
 

@@ -9,12 +9,8 @@ from reproducers.plan import Plan, Project
 from reproducers.reading import read_report
 from reproducers.rendering.answer import headline
 from reproducers.reproducer import Report
-from runners.execute import execute
-from runners.settings import RunnerSettings
 from tests.support.index import LocalIndex
 from tests.support.reading import fenced
-from tests.support.run_contexts import Recorder
-from tests.support.tools import TEST_CACHE
 from tests.support.toy import run_plan, toy_plan
 
 pytestmark = pytest.mark.slow
@@ -41,8 +37,7 @@ def answered(tmp_path):
             for major, source in enumerate(sources, 1):
                 day = f"{2022 + major}-01-01"
                 index.add("subject", f"{major}.0", source, uploaded=day, python="==3.11.*")
-            settings = RunnerSettings(cache=TEST_CACHE, index_url=index.url, locks=tmp_path)
-            return execute(plan, {}, settings, Recorder())
+            return run_plan(plan, index, tmp_path)
 
     return run
 
@@ -93,8 +88,7 @@ def test_a_script_that_needs_the_dependencies_of_its_reports_date_gets_them(tmp_
             index.add(
                 "subject", version, source, uploaded=day, requires=["helper"], python="==3.11.*"
             )
-        settings = RunnerSettings(cache=TEST_CACHE, index_url=index.url, locks=tmp_path)
-        result = execute(plan, {}, settings, Recorder())
+        result = run_plan(plan, index, tmp_path)
     assert result.outcome == "reproduced"
     assert [each.packages["helper"] for each in result.subjects] == ["2", "2"]
     assert any("those of the report's date" in note for note in result.notes)

@@ -18,6 +18,9 @@ _SLOW = re.compile(
 )
 _MAX_CANDIDATES = 200
 
+_Candidate = tuple[Block, int, str, ParsedSource]
+"""A block, the number and text of one of its lines, and code on that line."""
+
 
 def code_in_sentences(
     blocks: Sequence[Block], code: Collection[int], setup: str, module: str
@@ -28,19 +31,19 @@ def code_in_sentences(
     An assignment is timed only when no expression is, and one that calls a name which only a trial
     run can find, only when there is nothing else.
     """
-    return _timed(blocks, code, setup, module, seeking=False) or (
-        [] if setup else _timed(blocks, code, setup, module, seeking=True)
-    )
+    candidates = list(islice(_candidates(blocks, code), _MAX_CANDIDATES))
+    known = _timed(candidates, setup, module, seeking=False)
+    return known if known or setup else _timed(candidates, setup, module, seeking=True)
 
 
 def _timed(
-    blocks: Sequence[Block], code: Collection[int], setup: str, module: str, *, seeking: bool
+    candidates: Sequence[_Candidate], setup: str, module: str, *, seeking: bool
 ) -> list[Snippet]:
     quoted: list[Snippet] = []
     assigned: list[Snippet] = []
     before, timed = setup, 0
     sought: frozenset[str] = frozenset()
-    for block, number, text, source in islice(_candidates(blocks, code), _MAX_CANDIDATES):
+    for block, number, text, source in candidates:
         if not (source.tree and source.tree.body) or source.text in before or len(quoted) > 9:
             continue
         whole = source_of(before + source.text)
@@ -75,9 +78,7 @@ def _timed(
     return quoted[:timed] or assigned
 
 
-def _candidates(
-    blocks: Sequence[Block], code: Collection[int]
-) -> Iterator[tuple[Block, int, str, ParsedSource]]:
+def _candidates(blocks: Sequence[Block], code: Collection[int]) -> Iterator[_Candidate]:
     """The body's before the title's, which is often cut short."""
     for block in [*blocks[1:], *blocks[:1]]:
         for number, text in () if block.fenced else block.lines:

@@ -82,7 +82,7 @@ def mentions_in(sentences: Sequence[Sentence], package: Package) -> Iterator[Men
 
 def branches_in(sentences: Sequence[Sentence]) -> Iterator[Mention]:
     """The development branch, where it labels figures as a version does: `# master`, "On main:"."""
-    for sentence in sentences:
+    for sentence in (each for each in sentences if not BRANCHES.isdisjoint(each.words)):
         if sentence.words[-2:-1] == ["#"] and sentence.words[-1] in BRANCHES:
             yield Mention(sentence.words[-1], "likely", sentence, len(sentence.words) - 1)
             continue
