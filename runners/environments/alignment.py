@@ -63,8 +63,8 @@ class Aligner:
                     # broken, and each other Python would cost a build.
                     proven = candidate.release is None and installed.candidate.release is None
                     return self._install_with_fallbacks(candidate, constraints, same_python=proven)
-            python = self._commonest_python([candidate])
-            return self._install_with_fallbacks(candidate, Constraints(python, candidate.date))
+            own = Constraints(self._commonest_python([candidate]), candidate.dependencies_date)
+            return self._install_with_fallbacks(candidate, own)
 
         return self._each(join_one, group)
 
@@ -77,8 +77,8 @@ class Aligner:
     def _commonest_python(self, group: Sequence[Candidate], used: date | None = None) -> str:
         """The Python that most of `group` support: the reporter's, or else the oldest one's own."""
         offered = {python for each in group for python in each.pythons}
-        order = pythons.usual_first(offered, group[0].date)
-        latest = max(group[-1].date or date.today(), used or date.min)
+        order = pythons.usual_first(offered, group[0].dependencies_date)
+        latest = max(group[-1].dependencies_date or date.today(), used or date.min)
         if self._reported in offered and pythons.released(self._reported) <= latest:
             order.insert(0, self._reported)
         return max(order, key=lambda python: sum(python in each.pythons for each in group))
@@ -109,19 +109,22 @@ class Aligner:
         self, python: str, group: Sequence[Candidate]
     ) -> dict[str, Constraints]:
         oldest = group[0]
-        constraints = {oldest.version: Constraints(python, oldest.date)}
+        constraints = {oldest.version: Constraints(python, oldest.dependencies_date)}
         # A version has no dependencies until it is built, so those are all built at once.
         unbuilt = [each for each in group[1:] if not (each.release and each.release.pythons)]
         alone = self._each(
-            lambda each: self._pins(each, Constraints(python, each.date)), [oldest, *unbuilt]
+            lambda each: self._pins(each, Constraints(python, each.dependencies_date)),
+            [oldest, *unbuilt],
         )
         first = alone[oldest.version]
-        constraints |= {each.version: Constraints(python, each.date, first) for each in group[1:]}
+        constraints |= {
+            each.version: Constraints(python, each.dependencies_date, first) for each in group[1:]
+        }
         resolved = self._each(lambda each: self._pins(each, constraints[each.version]), group)
         if not _disagreements(resolved.values()):
             return constraints
         # A later release asks for more. See whether the earlier ones accept that too.
-        raised = Constraints(python, group[-1].date, _highest(resolved.values()))
+        raised = Constraints(python, group[-1].dependencies_date, _highest(resolved.values()))
         again = self._each(lambda each: self._pins(each, raised), group)
         closer = _disagreements(again.values()) < _disagreements(resolved.values())
         return dict.fromkeys(constraints, raised) if closer else constraints
@@ -141,7 +144,7 @@ class Aligner:
         """Try `constraints`, and then other dates and Pythons until the version imports."""
         errors: list[Unbuildable] = []
         others = (pythons.minor_of(constraints.python),) if same_python else candidate.pythons
-        for each in (constraints, *_fallbacks(candidate.date, others, constraints)):
+        for each in (constraints, *_fallbacks(candidate.dependencies_date, others, constraints)):
             result = self._attempt(candidate, each)
             if isinstance(result, Installed | ServerDown) or (
                 isinstance(result, PermanentBuildError) and not errors
@@ -177,8 +180,8 @@ def _like(installed: Installed, candidate: Candidate) -> Constraints | None:
     """Constraints that give `candidate` the Python and dependencies of `installed`."""
     if pythons.minor_of(installed.constraints.python) not in candidate.pythons:
         return None
-    theirs = installed.constraints.date
-    day = theirs and candidate.date and max(theirs, candidate.date)
+    theirs, own = installed.constraints.date, candidate.dependencies_date
+    day = theirs and own and max(theirs, own)
     return Constraints(installed.constraints.python, day, installed.environment.packages)
 
 

@@ -303,18 +303,19 @@ class EnvironmentManager:
     def _candidate(self, target: Target) -> Candidate:
         if target.unavailable:
             raise UserError(target.unavailable)
+        release = None
         if target.source:
-            day = self.sources.commit(target.version).date.date()
-            pythons = allowed_pythons(self.sources.requires_python(target.version))
-            candidate = Candidate(target.version, None, day, pythons)
+            day: date | None = self.sources.commit(target.version).date.date()
+            pythons = usual = allowed_pythons(self.sources.requires_python(target.version))
         else:
             release = self._catalogue.find(target.version)
             if release is None:
                 raise UserError(f"`{self._profile.package}` has no release `{target.version}`.")
+            day = release.date
             pythons = (*release.pythons, *release.source_pythons)
             usual = release.pythons or release.source_pythons
-            since = release.date and max(release.date, self._not_before)
-            candidate = Candidate(target.version, release, since, usual)
+        since = day and max(day, self._not_before)
+        candidate = Candidate(target.version, release, day, since, usual)
         ordered = self._plan.options.python
         if ordered and minor_of(ordered) in pythons:
             return replace(candidate, pythons=(minor_of(ordered),))

@@ -38,6 +38,9 @@ class Candidate:
     version: str
     release: Release | None
     date: Date | None
+    """The day on which the release or the commit was made."""
+    dependencies_date: Date | None
+    """The day whose dependencies it asks for, and whose Python, since they may need that."""
     pythons: tuple[str, ...]
     """Those that it can be had for, as `X.Y`."""
 
@@ -148,8 +151,9 @@ class Resolver:
         exact = [str(pin) for pin in pins if pin.name != name and pin.name not in excludes]
         until = constraints.date and pythons.cutoff(constraints.date, constraints.python)
         companions = self._profile.companions
-        made = release.date if release else candidate.date
-        late = made and pythons.cutoff(made + _COMPANION_DELAY, constraints.python)
+        late = candidate.date and pythons.cutoff(
+            candidate.date + _COMPANION_DELAY, constraints.python
+        )
         return name, Request(
             requirements=(*lines, *exact, *constraints.also),
             python=interpreter.version,

@@ -9,6 +9,7 @@ from reproducers.releases import Target
 from reproducers.values import UserError
 from tests.support.index import LocalIndex
 from tests.support.managers import manager_for, prepare, python_in, versions_of
+from tests.support.repositories import PACKAGE, Repository, package
 
 pytestmark = pytest.mark.slow
 
@@ -183,3 +184,41 @@ def test_the_reporters_python_may_be_younger_than_the_version_that_they_ran(inde
     said = {"python": "3.12", "reported": date(2024, 2, 1)}
     assert pythons(prepare(index, claim={"alone": True}, **said)[0]) == ["3.12"]
     assert pythons(prepare(index, "1.0", **said)[0]) == ["3.11"]
+
+
+def test_the_dependencies_of_the_reports_date_come_with_a_python_that_suits_them(index):
+    index.add("helper", "1", uploaded="2023-05-01")
+    index.add("helper", "2", uploaded="2024-05-01", python=">=3.12")
+    release(index, "1.0", "2023-06-01")
+    release(index, "2.0", "2023-07-01")
+    with manager_for(index, "2.0 1.0", reported=date(2024, 6, 1)) as manager:
+        targets = manager.select().targets
+        before = manager.prepare(targets)
+        assert manager.catch_up(before.environments["2.0"])
+        after = manager.prepare(targets)
+    assert (pythons(before), versions_of("helper", before)) == (["3.11"] * 2, ["1"] * 2)
+    assert (pythons(after), versions_of("helper", after)) == (["3.12"] * 2, ["2"] * 2)
+
+
+def test_the_latest_release_stays_in_question_with_the_dependencies_of_the_reports_date(helpers):
+    release(helpers, "1.0", "2023-05-10")
+    release(helpers, "2.0", "2023-06-01")
+    release(helpers, "3.0", "2023-06-10")
+    with manager_for(helpers, "1.0 3.0 2.0", reported=date(2023, 8, 1)) as manager:
+        targets = manager.select().targets
+        assert manager.catch_up(manager.prepare(targets).environments["3.0"])
+        after = manager.prepare(targets).environments
+        assert [name for name in after if manager.is_in_question(after[name])] == ["3.0"]
+
+
+def test_a_commit_gets_the_dependencies_of_the_reports_date_too(helpers, tmp_path):
+    repository = Repository(tmp_path / "repository")
+    commit = repository.commit(package(requires=["helper"]))
+    helpers.add(PACKAGE, "2.0", uploaded="2023-06-10", requires=["helper"])
+    plan = {"package": PACKAGE, "project": {"repository": repository.url}}
+    with manager_for(helpers, f"{commit} 2.0", reported=date(2023, 8, 15), **plan) as manager:
+        targets = manager.select().targets
+        before = manager.prepare(targets)
+        assert manager.catch_up(before.environments["2.0"])
+        assert versions_of("helper", before) == ["1", "1"]
+        assert versions_of("helper", manager.prepare(targets)) == ["2", "2"]
