@@ -25,6 +25,7 @@ from reproducers.script.trial_repairs import Script, noted
 from reproducers.values import UserError
 from runners.devices import describe_machine
 from runners.environments import EnvironmentManager
+from runners.environments.ending import Ending
 from runners.environments.environment import Environment
 from runners.run_context import RunContext
 from runners.sandbox.allowance import UNLIMITED, Allowance
@@ -116,9 +117,8 @@ class Trial:
             self._repairs += 1
             self._context.revise(mended)
             raise Restart
-        outdated = first and sample.exception in _OF_AN_OLD_INTERFACE
-        if outdated and self._context.environments.catch_up(environment):
-            raise Restart
+        if first:
+            self._choose_dependencies(environment, setting, sample)
         self._context.revise(self._on_device(_noting_awaits(script, sample), sample))
         return self._as_fragment(sample)
 
@@ -131,6 +131,18 @@ class Trial:
                 if note:
                     self._context.revise(noted(self._context.plan.reproducer, note))
                 raise Restart
+
+    def _choose_dependencies(
+        self, environment: Environment, setting: Setting, sample: Sample
+    ) -> None:
+        """Try those of the report's date, and give them up if the script fails as before."""
+        manager = self._context.environments
+        ending = Ending(self._context.point, setting, sample.error_line, sample.exception)
+        outdated = sample.exception in _OF_AN_OLD_INTERFACE
+        if manager.go_back(environment, ending):
+            raise Restart
+        if outdated and manager.catch_up(environment, ending):
+            raise Restart
 
     def _with_names(
         self, script: Script, sample: Sample, among: Sequence[Environment]

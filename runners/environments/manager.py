@@ -19,6 +19,7 @@ from runners.environments import differences
 from runners.environments.alignment import Aligner, Attempt
 from runners.environments.assembling import Assembler, Installed
 from runners.environments.catalogue import Catalogue
+from runners.environments.ending import Ending
 from runners.environments.environment import Environment, ServerDown, Unbuildable, unbuildable
 from runners.environments.import_check import has_module
 from runners.environments.index import allowed_pythons
@@ -36,6 +37,10 @@ from runners.watcher import Interrupted
 
 _SAME_SEASON = timedelta(days=60)
 _AT_ONCE = 6
+_CAUGHT_UP = Note(
+    "dependencies_of_report",
+    "The script failed with older dependencies, so they are those of the report's date.",
+)
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,9 @@ class EnvironmentManager:
         self._optional = OptionalPackages(listed, self._needs, resolver, self._installer.index)
         self._latest: Sequence[Target] = ()
         self._not_before = date.min
+        self._may_catch_up = not plan.pins and plan.kind == "compare"
+        self._to_mend: tuple[str | None, Ending] | None = None
+        """The version and the failure that led to `catch_up`, until that row has run again."""
         self._pool = ThreadPoolExecutor(_AT_ONCE)
         self._done: dict[str, Attempt] = {}
 
@@ -200,20 +208,41 @@ class EnvironmentManager:
         latest = max(installs[::-1], key=lambda e: e.candidate.date or date.max, default=None)
         return latest is not None and latest.environment.root == environment.root
 
-    def catch_up(self, failed: Environment) -> bool:
-        """Have the next `prepare` take the dependencies of the report's date, if that may help."""
-        day, plan = self._plan.reproducer.reported, self._plan
-        if not day or day == self._not_before or plan.pins or plan.kind != "compare":
+    def catch_up(self, failed: Environment, ending: Ending) -> bool:
+        """Have the next `prepare` take the dependencies of the report's date, if that may help.
+
+        This is tried only once.
+        """
+        day = self._plan.reproducer.reported
+        if not day or not self._may_catch_up:
             return False
         if len(failed.packages) < 2 or not self.is_in_question(failed):
             return False
         oldest = min(each.candidate.date or day for each in self._installed(self._latest))
         if oldest + _SAME_SEASON > day:
             return False
-        self._not_before = day
+        self._not_before, self._may_catch_up = day, False
+        self._to_mend = self._version_in(failed), ending
         self._done.clear()
-        text = "The script failed with older dependencies, so they are those of the report's date."
-        self._notes.append(Note("dependencies_of_report", text))
+        self._notes.append(_CAUGHT_UP)
+        return True
+
+    def go_back(self, environment: Environment, ending: Ending) -> bool:
+        """Have the next `prepare` undo `catch_up`, if the row that led to it fails as it did.
+
+        Any other ending of that row keeps the dependencies for good.
+        """
+        if self._to_mend is None:
+            return False
+        version, before = self._to_mend
+        if self._version_in(environment) != version or not ending.is_of_same_row(before):
+            return False
+        self._to_mend = None
+        if ending != before:
+            return False
+        self._not_before = date.min
+        self._done.clear()
+        self._notes.remove(_CAUGHT_UP)
         return True
 
     def variant(self, environment_of: Target, packages: Mapping[str, str]) -> Environment:
@@ -327,6 +356,11 @@ class EnvironmentManager:
     def _installed(self, targets: Sequence[Target]) -> list[Installed]:
         results = (self._done.get(target.version) for target in targets)
         return [result for result in results if isinstance(result, Installed)]
+
+    def _version_in(self, environment: Environment) -> str | None:
+        installs = self._installed(self._latest)
+        same = (each for each in installs if each.environment.root == environment.root)
+        return next((each.candidate.version for each in same), None)
 
     def _commits(self, targets: Sequence[Target]) -> dict[str, str]:
         commits = {}

@@ -7,6 +7,7 @@ import pytest
 from reproducers.plan import Pin
 from reproducers.releases import Target
 from reproducers.values import UserError
+from runners.environments.ending import Ending
 from tests.support.index import LocalIndex
 from tests.support.managers import manager_for, prepare, python_in, versions_of
 from tests.support.repositories import PACKAGE, Repository, package
@@ -194,7 +195,7 @@ def test_the_dependencies_of_the_reports_date_come_with_a_python_that_suits_them
     with manager_for(index, "2.0 1.0", reported=date(2024, 6, 1)) as manager:
         targets = manager.select().targets
         before = manager.prepare(targets)
-        assert manager.catch_up(before.environments["2.0"])
+        assert manager.catch_up(before.environments["2.0"], Ending())
         after = manager.prepare(targets)
     assert (pythons(before), versions_of("helper", before)) == (["3.11"] * 2, ["1"] * 2)
     assert (pythons(after), versions_of("helper", after)) == (["3.12"] * 2, ["2"] * 2)
@@ -206,7 +207,7 @@ def test_the_latest_release_stays_in_question_with_the_dependencies_of_the_repor
     release(helpers, "3.0", "2023-06-10")
     with manager_for(helpers, "1.0 3.0 2.0", reported=date(2023, 8, 1)) as manager:
         targets = manager.select().targets
-        assert manager.catch_up(manager.prepare(targets).environments["3.0"])
+        assert manager.catch_up(manager.prepare(targets).environments["3.0"], Ending())
         after = manager.prepare(targets).environments
         assert [name for name in after if manager.is_in_question(after[name])] == ["3.0"]
 
@@ -219,6 +220,6 @@ def test_a_commit_gets_the_dependencies_of_the_reports_date_too(helpers, tmp_pat
     with manager_for(helpers, f"{commit} 2.0", reported=date(2023, 8, 15), **plan) as manager:
         targets = manager.select().targets
         before = manager.prepare(targets)
-        assert manager.catch_up(before.environments["2.0"])
+        assert manager.catch_up(before.environments["2.0"], Ending())
         assert versions_of("helper", before) == ["1", "1"]
         assert versions_of("helper", manager.prepare(targets)) == ["2", "2"]
