@@ -48,7 +48,7 @@ def export(result: Result, form: Format) -> str:
     of_memory = change is not None and change.kind == "memory"
     if of_memory and form != "asv":
         raise UserError("pytest-benchmark measures only time. For memory, use `--format asv`.")
-    reproducer = result.plan.reproducer
+    reproducer = result.repaired or result.plan.reproducer
     reproducer = reproducer_at(reproducer, (subject or result.subjects[0]).point)
     parts = split(reproducer, main_metric(result) or "", _slow_line(result))
     profile = profile_for(result.plan.project.package)

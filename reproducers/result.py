@@ -13,7 +13,7 @@ from reproducers.growth import Growth
 from reproducers.machine import Fault, Machine
 from reproducers.options import Better, Device, Stage
 from reproducers.plan import Plan
-from reproducers.reproducer import AxisPoint, Claim, Setting
+from reproducers.reproducer import AxisPoint, Claim, Reproducer, Setting
 from reproducers.sample import Limit
 from reproducers.values import Value
 
@@ -322,6 +322,8 @@ class Result(Value):
     claim: Claim | None = None
     """The report's claim as the index settled it, where that differs from the plan's."""
     plan: Plan | None = None
+    repaired: Reproducer | None = None
+    """The plan's reproducer as it ran, where the runner had to change its script."""
     device: Device | None = None
     """What the script ran on. After a trial run, it may not be the plan's."""
     machine: Machine | None = None

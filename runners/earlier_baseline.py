@@ -7,9 +7,8 @@ from reproducers.releases import OVERRIDE, Selection
 from reproducers.result import Result
 from reproducers.verdict.lookup import deciding_subject
 from reproducers.verdict.outcome import outcome_of
-from runners.fewer_repeats import compare_within_budget
 from runners.run_context import RunContext
-from runners.watcher import Stopped
+from runners.second_try import second_try
 
 
 def with_earlier_baseline(
@@ -30,24 +29,25 @@ def with_earlier_baseline(
         return selection, result
     earlier = manager.target(release).model_copy(update={"named": False})
     targets = (earlier, reported, *(each for each in rest if not each.judged))
-    try:
-        again = compare_within_budget(context, targets)
-    except Stopped:
-        return selection, result
-    decided = deciding_subject(again)
-    if outcome_of(again).kind != "reproduced" or not decided or decided.version != reported.version:
+
+    def confirms(again: Result) -> bool:
+        decided = deciding_subject(again) if outcome_of(again).kind == "reproduced" else None
+        return decided is not None and decided.version == reported.version
+
+    result, stands = second_try(context, result, targets, answers=confirms)
+    if not stands:
         return selection, result
     guess = (
         f"The report names no fast version. {reported.version} showed no such change from "
         f"{guessed.version}, so it is compared with {earlier.version}. {OVERRIDE}"
     )
-    return selection.model_copy(update={"targets": targets, "guesses": (guess,)}), again
+    return selection.model_copy(update={"targets": targets, "guesses": (guess,)}), result
 
 
 def _is_open(context: RunContext, selection: Selection, result: Result) -> bool:
     plan, claim = context.plan, context.plan.reproducer.claim
     first, *others = selection.targets
-    if plan.versions or plan.options.budget or axes_of(plan.reproducer) or result.interrupted:
+    if plan.versions or axes_of(plan.reproducer) or result.interrupted:
         return False
     unranked = claim.status("change") != "unknown" and not (claim.alone or claim.good)
     guessed = not first.named and bool(others) and not (others[0].source or others[0].unavailable)

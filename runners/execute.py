@@ -9,7 +9,9 @@ from reproducers.axes import check_rows
 from reproducers.plan import Plan
 from reproducers.protocol import Progress
 from reproducers.rendering.remarks import words_for
+from reproducers.reproducer import Reproducer
 from reproducers.result import Result, Subject
+from reproducers.script.points import kept_in_variant, reproducer_at
 from reproducers.values import UserError
 from reproducers.verdict.outcome import with_outcome
 from reproducers.verdict.remarks import Remark
@@ -18,6 +20,7 @@ from runners.conda import forget_damaged
 from runners.earlier_baseline import with_earlier_baseline
 from runners.environments.sources import one_name_each, with_merge_base
 from runners.explaining import explain
+from runners.failing_lines import without_failing_lines
 from runners.faults import check_room, disk_failure, failure, is_of_the_disk
 from runners.outages import Outage
 from runners.run_context import RunContext, open_run_context
@@ -52,7 +55,8 @@ def execute(
             result = _measure(context, checkpoint)
         # A result keeps the plan that was approved, so the repairs are notes of its own.
         repairs = [n for n in context.plan.reproducer.notes if n not in plan.reproducer.notes]
-        ran = {"machine": context.machine, "device": tried.device}
+        repaired = _repaired(context, plan.reproducer)
+        ran = {"machine": context.machine, "device": tried.device, "repaired": repaired}
         return result.model_copy(update=ran | {"notes": (*repairs, *result.notes)})
 
     try:
@@ -82,6 +86,14 @@ def execute(
     return with_outcome(result.model_copy(update=facts))
 
 
+def _repaired(context: RunContext, approved: Reproducer) -> Reproducer | None:
+    ran, written = (
+        kept_in_variant(each, context.point.variant)
+        for each in (context.plan.reproducer, reproducer_at(approved, context.point))
+    )
+    return None if (ran.script, ran.variants) == (written.script, written.variants) else ran
+
+
 def _was_deleted(error: OSError, settings: RunnerSettings) -> bool:
     cache = str(settings.cache.expanduser().resolve())
     is_gone = isinstance(error, FileNotFoundError | NotADirectoryError)
@@ -105,6 +117,7 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
         result = bisect(context, selection, checkpoint)
     else:
         selection, result = compared_where_it_runs(context, selection)
+        result = without_failing_lines(context, selection.targets, result)
         selection, result = with_earlier_baseline(context, selection, result)
         result = with_small_leak(context, selection.targets, result)
     result = _among_releases(context, result)

@@ -38,16 +38,19 @@ times as wide."""
 _ROUNDS_TO_JUDGE = 6.5
 
 
-def compare_within_budget(context: RunContext, targets: Sequence[Target]) -> Result:
+def compare_within_budget(
+    context: RunContext, targets: Sequence[Target], *, spent: float = 0.0
+) -> Result:
+    """`spent` seconds of the budget are gone."""
     plan = context.plan
     between_versions = not (plan.reproducer.claim.alone or axes_of(plan.reproducer))
     between_versions = between_versions and not needs_printed_sizes(plan)
     fits = (between_versions and may_cut(plan)) or _contrasts_like_repeats(context)
     if not (fits and _repeats(context).counts):
-        return compare(context, targets)
+        return compare(context, targets, spent=spent)
     budget = min(plan.options.budget or DEFAULT_SAMPLING, context.settings.max_budget)
-    start = context.sampled_seconds
-    result = _with_short_repeats(context, targets, budget * _FIRST_SHARE)
+    start = context.sampled_seconds - spent
+    result = _with_short_repeats(context, targets, budget * _FIRST_SHARE, spent)
     if context.divisor == 1:
         return result
     try:
@@ -82,13 +85,15 @@ def _repeats(context: RunContext) -> Repeats:
     return repeats_of(context.plan.reproducer.script or "")
 
 
-def _with_short_repeats(context: RunContext, targets: Sequence[Target], budget: float) -> Result:
+def _with_short_repeats(
+    context: RunContext, targets: Sequence[Target], budget: float, spent: float
+) -> Result:
     """`budget` holds only once the repeats have been divided."""
     while True:
         longest = _LONG if _repeats(context).can_divide(context.divisor) else math.inf
         try:
             limit = budget if context.divisor > 1 else None
-            return compare(context, targets, budget=limit, longest_repeats=longest)
+            return compare(context, targets, budget=limit, spent=spent, longest_repeats=longest)
         except LongRepeats:
             context.divide_repeats(context.divisor * _STEP)
 

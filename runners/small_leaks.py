@@ -14,9 +14,8 @@ from reproducers.script.syntax import source_of
 from reproducers.verdict.growth import growth_in, never_ends
 from reproducers.verdict.outcome import outcome_of
 from reproducers.verdict.remarks import Remark
-from runners.comparing import compare
 from runners.run_context import RunContext
-from runners.watcher import Stopped
+from runners.second_try import second_try
 
 _MEMORY_PROBES = {"gc", "guppy", "objgraph", "psutil", "pympler", "resource", "tracemalloc"}
 _BRIEF = 1.0
@@ -31,22 +30,15 @@ def with_small_leak(context: RunContext, targets: Sequence[Target], result: Resu
     written = context.plan.reproducer
     if not _is_worth_it(context.plan, result) or (repeated := over_and_over(written)) is None:
         return result
-    context.revise(repeated)
-    try:
-        again = compare(context, targets, spent=context.sampled_seconds)
-    except Stopped:
-        again = result
-    growths = [growth_in(each, again.headline) for each in again.subjects]
+    result, stands = second_try(context, result, targets, answers=_confirms, script=repeated)
+    guesses = [words_for(Remark("over_and_over"))] if stands else []
+    return result.model_copy(update={"guesses": (*result.guesses, *guesses)})
+
+
+def _confirms(result: Result) -> bool:
+    growths = [growth_in(each, result.headline) for each in result.subjects]
     flat = any(each and each.verdict == "flat" for each in growths)
-    if again.interrupted or not flat or outcome_of(again).kind != "reproduced":
-        context.revise(written)
-        return result
-    return again.model_copy(
-        update={
-            "guesses": (*again.guesses, words_for(Remark("over_and_over"))),
-            "processes": again.processes + result.processes,
-        }
-    )
+    return flat and outcome_of(result).kind == "reproduced"
 
 
 def _is_worth_it(plan: Plan, result: Result) -> bool:

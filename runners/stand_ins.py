@@ -1,5 +1,7 @@
 """Another release in place of one that cannot answer a question about a single version."""
 
+from functools import partial
+
 from reproducers.axes import asks_about_axis
 from reproducers.releases import Selection, Target
 from reproducers.result import Result
@@ -7,6 +9,7 @@ from reproducers.verdict.lookup import deciding_subject
 from runners.comparing import prepare
 from runners.fewer_repeats import compare_within_budget
 from runners.run_context import RunContext
+from runners.second_try import second_try
 from runners.unavailable import cause_of, nearest_that_runs
 
 
@@ -33,18 +36,20 @@ def compared_where_it_runs(context: RunContext, selection: Selection) -> tuple[S
     guessed = selection.targets[0].version
     builds = manager.builds()
     for release in dict.fromkeys(filter(None, [builds.after(guessed), builds.newest])):
-        if manager.prepare([target := manager.target(release)]).environments:
+        target = manager.target(release)
+        if not result.interrupted and manager.prepare([target]).environments:
             moved = _replaced(selection, target, f"The script fails in `{guessed}`. {error}")
-            again = compare_within_budget(context, moved.targets)
-            if _is_answered(moved, again):
-                return moved, again
+            answers = partial(_is_answered, moved)
+            result, stands = second_try(context, result, moved.targets, answers=answers)
+            if stands:
+                return moved, result
     return selection, result
 
 
 def _error_in_guess(context: RunContext, selection: Selection, result: Result) -> str | None:
     """Only if the script runs in another version."""
     only = _only_version(context, selection)
-    if only is None or only.named or _is_answered(selection, result):
+    if only is None or only.named or result.interrupted or _is_answered(selection, result):
         return None
     own = (row for row in result.subjects if row.version == only.version)
     others = [row for row in result.subjects if row.version != only.version]
@@ -55,7 +60,7 @@ def _error_in_guess(context: RunContext, selection: Selection, result: Result) -
 
 def _is_answered(selection: Selection, result: Result) -> bool:
     decided = deciding_subject(result)
-    return result.interrupted or bool(decided and decided.version == selection.targets[0].version)
+    return bool(decided and decided.version == selection.targets[0].version)
 
 
 def _only_version(context: RunContext, selection: Selection) -> Target | None:

@@ -56,6 +56,9 @@ _WARNINGS = {
     "them with `--set {parameter}=A,B,C`, or have the script print each size beside its time.",
     "crashed_at_exit": "On {versions:versions}, the process crashed while Python shut down. The "
     "script had ended by then, so its figures count.",
+    "left_out": "Line {line} fails in every compared version, so the script ran without it. If it "
+    "matters, post a mended script in a code block under `/reproduce`. {error}",
+    "left_out_too": "What depends on a failing line was left out too: {lines:lines}.",
     "interrupted": "The run was interrupted, so this is the result so far.",
     "hangs": "{version:version} hit the time limit in {hangs} of {samples} samples, and its "
     "figures leave that time out. Raise `--timeout`.",
@@ -274,6 +277,7 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "subjects": lambda subjects: listed(map(name_of, subjects), 4),
     "names": lambda names: ", ".join(f"`{name}`" for name in names),
     "some": lambda names: listed((f"`{name}`" for name in names), 3),
+    "lines": lambda lines: f"line{'s' * (len(lines) > 1)} {listed(map(str, lines), 10)}",
     "parts": lambda parts: listed(map(words_for, parts)),
     "predicate": predicate,
     "seconds": lambda seconds: quantity(seconds, "s"),

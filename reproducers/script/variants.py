@@ -66,7 +66,7 @@ def with_variants(reproducer: Reproducer) -> Reproducer:
                 script=added + own,
                 preamble=reproducer.preamble,
                 calibrated=chooses_loops(ParsedSource(own).uncommented),
-                own_line=_first_line(_compared(span, spans)),
+                own_line=first_line(_compared(span, spans)),
             )
         )
     return reproducer.model_copy(update={"variants": tuple(variants)})
@@ -116,7 +116,7 @@ def changed_by(node: ast.stmt, source: ParsedSource) -> set[str]:
 def _spans(source: ParsedSource) -> list[_Span]:
     """A mark counts only between top-level statements, so never in a string or a block."""
     body = source.body
-    taken = {n for node in body for n in range(_first_line(node), _last_line(node) + 1)}
+    taken = {n for node in body for n in range(first_line(node), _last_line(node) + 1)}
     lines = source.text.split("\n")
     marks = [
         (number, found[1])
@@ -177,7 +177,7 @@ def _is_star_import(node: ast.stmt) -> bool:
     return isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
 
 
-def _first_line(node: ast.stmt) -> int:
+def first_line(node: ast.stmt) -> int:
     return min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", ()))])
 
 

@@ -1,0 +1,104 @@
+"""A script without a statement that fails, where what it measures does not need that statement."""
+
+import ast
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reproducers.reproducer import AxisPoint, Reproducer
+from reproducers.script.missing_names import code_in_strings
+from reproducers.script.points import kept_in_variant, reproducer_at
+from reproducers.script.preamble import with_preamble
+from reproducers.script.syntax import ParsedSource, has_line, imported_by, walk
+from reproducers.script.trial_repairs import Script
+from reproducers.script.variants import changed_by, first_line, timing_statements, working
+
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_PLAIN = (*_IMPORTS, ast.Expr, ast.Assign, ast.AnnAssign)
+"""A check or a `raise` fails by design, and a block is likely to hold the work."""
+
+
+class Shortened(NamedTuple):
+    reproducer: Reproducer
+    dependents: list[int]
+    """The first lines of the other statements that were left out."""
+
+
+def without_failing(reproducer: Reproducer, line: int, module: str) -> Shortened | None:
+    """Without the statement at the reporter's `line`, and without those that depend on it.
+
+    `module` is the package's. None if that could lose the work that the report is about.
+    """
+    dependents: set[int] = set()
+    for name in [variant.name for variant in reproducer.variants] or [None]:
+        script = Script(reproducer_at(reproducer, AxisPoint(variant=name)))
+        failing = next((node for node in script.own.body if has_line(node, line)), None)
+        if failing is None:
+            return None
+        lost = list(_dependents(script.own, failing))
+        is_rival = name is None and _imports_another(failing, module)
+        if not _can_spare(script.own, failing, lost, is_rival=is_rival):
+            return None
+        if (code := _blanked(script.own, [failing, *lost])) is None:
+            return None
+        reproducer = kept_in_variant(with_preamble(script.reproducer, code, script.added), name)
+        dependents.update(node.lineno for node in lost)
+    return Shortened(reproducer, sorted(dependents))
+
+
+def _imports_another(node: ast.stmt, module: str) -> bool:
+    roots = {name.partition(".")[0] for name in imported_by([node])}
+    return bool(roots) and module.partition(".")[0] not in roots
+
+
+def _can_spare(
+    source: ParsedSource, failing: ast.stmt, lost: list[ast.stmt], *, is_rival: bool
+) -> bool:
+    """Only the timings of another library may be lost. In a script with none, all is the work."""
+    timings = timing_statements(source)
+    if not isinstance(failing, _PLAIN) or failing in timings:
+        return False
+    if not timings:
+        return isinstance(failing, _IMPORTS) and not any(node in lost for node in working(source))
+    return is_rival or not any(node in lost for node in timings)
+
+
+def _dependents(source: ParsedSource, failing: ast.stmt) -> Iterator[ast.stmt]:
+    """Those that read what a lost statement would have made or changed, or that would time it."""
+    timings = timing_statements(source)
+    spoilt: set[str] = set()
+    clocks: set[str] = set()
+    reached: dict[str, set[str]] = {}
+    for node in source.body:
+        reads = _reads(source, node)
+        reads = reads.union(*(reached.get(name, ()) for name in reads))
+        made = changed_by(node, source)
+        if isinstance(node, _DEFINITIONS):
+            made, reached[node.name] = {node.name}, reads
+        if node is not failing and not reads & spoilt:
+            spoilt -= made
+            clocks |= made if node in timings and isinstance(node, ast.Assign) else set()
+            continue
+        spoilt |= made
+        if not isinstance(node, _IMPORTS + _DEFINITIONS):
+            spoilt |= clocks
+        if node is not failing:
+            yield node
+        elif node in working(source):
+            spoilt |= reads & source.variables  # A call may change what it is given.
+
+
+def _reads(source: ParsedSource, node: ast.stmt) -> set[str]:
+    names = (part for part in walk(node) if isinstance(part, ast.Name))
+    rebound = node.targets if isinstance(node, ast.Assign) else []
+    quoted = code_in_strings(ParsedSource(source.segment(node)))
+    return {name.id for name in names if name not in rebound}.union(*(q.undefined for q in quoted))
+
+
+def _blanked(source: ParsedSource, nodes: list[ast.stmt]) -> str | None:
+    """None if one of them shares a line with a statement that stays."""
+    lines = {n for node in nodes for n in range(first_line(node), (node.end_lineno or 0) + 1)}
+    kept = (node for node in source.body if node not in nodes)
+    if any(node.lineno in lines or node.end_lineno in lines for node in kept):
+        return None
+    return "\n".join("" if n in lines else t for n, t in enumerate(source.text.split("\n"), 1))

@@ -1,0 +1,56 @@
+"""A second try of a script that fails at the same line in every version."""
+
+from collections.abc import Sequence
+
+from reproducers.profiles import profile_for
+from reproducers.releases import Target
+from reproducers.rendering.remarks import words_for
+from reproducers.result import Result, Subject
+from reproducers.script.failing_lines import without_failing
+from reproducers.script.points import kept_in_variant, reproducer_at
+from reproducers.script.trial_repairs import Script
+from reproducers.script.variants import timing_statements
+from reproducers.verdict.remarks import Remark
+from runners.run_context import RunContext
+from runners.second_try import second_try
+
+_MOST_LINES = 4
+
+
+def without_failing_lines(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
+    """The result without such lines, if the script then runs. It never denies a report."""
+    script = kept_in_variant(context.plan.reproducer, context.point.variant)
+    module = profile_for(context.plan.project.package).module
+    is_timed = bool(timing_statements(Script(script).own))
+    warnings: list[str] = []
+    dependents: list[int] = []
+    tried = [result]
+
+    def answers(again: Result) -> bool:
+        tried.append(again)
+        metrics = (metric for row in again.subjects for metric in row.metrics.values())
+        return again.verdict != "failed" and (not is_timed or any(m.printed for m in metrics))
+
+    while len(warnings) < _MOST_LINES and len(tried) > len(warnings):
+        failure = _failure_of_all(tried[-1])
+        line = failure and failure.error_line
+        if not (failure and line and (shortened := without_failing(script, line, module))):
+            break
+        warnings.append(words_for(Remark("left_out", line=line, error=failure.error)))
+        dependents += shortened.dependents
+        script = reproducer_at(shortened.reproducer, context.point)
+        result, stands = second_try(context, result, targets, answers=answers, script=script)
+        if stands:
+            if dependents:
+                warnings.append(words_for(Remark("left_out_too", lines=sorted(dependents))))
+            blind_spots = (*result.blind_spots, "left_out")
+            told = {"warnings": (*warnings, *result.warnings), "blind_spots": blind_spots}
+            return result.model_copy(update=told)
+    return result
+
+
+def _failure_of_all(result: Result) -> Subject | None:
+    rows = [row for row in result.subjects if row.judged and row.status != "unavailable"]
+    alike = {(row.status, row.error_line, row.limit) for row in rows}
+    failed = result.verdict == "failed" and len(alike) == 1
+    return rows[0] if failed and rows[0].status == "failed" and not rows[0].limit else None

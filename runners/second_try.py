@@ -1,0 +1,42 @@
+"""A comparison that is made again on another guess, where the first left the report unanswered."""
+
+from collections.abc import Callable, Sequence
+
+from reproducers.releases import Target
+from reproducers.reproducer import Reproducer
+from reproducers.result import Result
+from runners.fewer_repeats import compare_within_budget
+from runners.run_context import RunContext
+from runners.watcher import Stopped
+
+
+def second_try(
+    context: RunContext,
+    first: Result,
+    targets: Sequence[Target],
+    *,
+    answers: Callable[[Result], bool],
+    script: Reproducer | None = None,
+) -> tuple[Result, bool]:
+    """The new result if it `answers` the report, or else the first; and whether it is the new one.
+
+    `script` replaces the context's for as long as its result stands. A budget that was typed covers
+    all tries, and the default one is given anew.
+    """
+    typed = context.plan.options.budget
+    spent = context.sampled_seconds if typed else 0.0
+    if first.interrupted or (typed and spent >= typed):
+        return first, False
+    written, divisor = context.plan.reproducer, context.divisor
+    context.revise(script or written)
+    context.divide_repeats(1.0)
+    try:
+        again = compare_within_budget(context, targets, spent=spent)
+    except Stopped:
+        again = Result(verdict="failed", interrupted=True)
+    processes = {"processes": first.processes + again.processes}
+    if not again.interrupted and answers(again):
+        return again.model_copy(update=processes), True
+    context.revise(written)
+    context.divide_repeats(divisor)
+    return first.model_copy(update=processes | {"interrupted": again.interrupted}), False
