@@ -69,7 +69,7 @@ def growth_of(courses: Sequence[Course], alpha: float) -> Growth:
         verdict = "inconclusive" if creeps else "flat"
     elif rate < half and _wobbles(courses):
         verdict = "flat"
-    elif (rate > half or _climbs(courses)) and keeps_pace(courses):
+    elif ((rate > half or _climbs(courses)) and keeps_pace(courses)) or _in_steps(courses):
         verdict = "grows"
     least = max(rate - half, 0.0) if verdict == "grows" else rate - half
     return Growth(
@@ -137,6 +137,25 @@ def _climbs(courses: Sequence[Course]) -> bool:
     """Whether memory never falls, and rises in all parts but one. Pauses widen the interval."""
     gains = [sorted(course.gains) for course in courses]
     return all(len(each) > 4 and each[0] >= 0 and each[1] >= LEAST_GAIN for each in gains)
+
+
+def _in_steps(courses: Sequence[Course]) -> bool:
+    """Whether memory rises by steps that go on to the end. Their pace shows only in the whole
+    curve, and the pause at its end must be no longer than one that a further step followed."""
+
+    def steps_on(levels: Sequence[int]) -> bool:
+        gains = [after - before for before, after in pairwise(levels[1:])]
+        if len(levels) < max(_PARTS) or min(gains) < -_RESOLUTION:
+            return False
+        quarters = [sum(gains[start : start + 4]) for start in range(0, len(gains), 4)]
+        if min(quarters) < max(LEAST_GAIN, fmean(quarters) / 2):
+            return False
+        pauses = "".join("|" if gain > fmean(gains) / 2 else "_" for gain in gains).split("|")
+        *earlier, last = map(len, pauses)
+        pace = sum(quarters[2:]) / sum(quarters[:2])
+        return last <= max(earlier) and _KEEPS_PACE[0] <= pace <= _KEEPS_PACE[1]
+
+    return all(steps_on(course.levels) for course in courses)
 
 
 def _wobbles(courses: Sequence[Course]) -> bool:

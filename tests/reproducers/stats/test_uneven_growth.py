@@ -21,3 +21,19 @@ def test_a_climb_with_pauses_is_growth_and_steps_or_a_slowing_one_are_not(gains,
     found = growth_of([Course(list(enumerate(levels)), levels, 1.0)], alpha=1e-4)
     assert found.verdict == verdict
     assert (found.interval[0] >= 0) == (verdict == "grows")
+
+
+@pytest.mark.parametrize(
+    ("gains", "verdict"),
+    [
+        ((0, 30, 900, 130, 0, 80, 930, 60, 0, 110, 910, 50, 0, 0, 0, 1070), "grows"),
+        ((0, 0, 900, 0) * 4, "grows"),
+        ((100,) * 14 + (0, 0), "inconclusive"),
+        ((0, 0, 900, 0, 0, 0, 700, 0, 0, 0, 450, 0, 0, 0, 400, 0), "inconclusive"),
+        ((0, 0, 900, 0) * 3 + (0, 0, 0, 0), "inconclusive"),
+        ((0, 900, 0, 0) * 3 + (0, 1200, -300, 0), "inconclusive"),
+    ],
+)
+def test_steps_are_growth_if_they_keep_their_pace_through_the_whole_curve(gains, verdict):
+    levels = [10**6 * each for each in accumulate([0, 1000, *gains])]
+    assert growth_of([Course(list(enumerate(levels)), levels, 1.0)], 1e-4).verdict == verdict
