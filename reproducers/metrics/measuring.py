@@ -11,6 +11,7 @@ from reproducers.metrics.definitions import BUILT_IN, STATEMENT, Measurement, Me
 from reproducers.metrics.labels import skeleton
 from reproducers.metrics.output_lines import figures_in
 from reproducers.metrics.output_numbers import Printed
+from reproducers.metrics.timer_calls import by_call, of_first_call
 from reproducers.options import Options
 from reproducers.reproducer import Reproducer
 from reproducers.result import (
@@ -25,6 +26,7 @@ from reproducers.result import (
 )
 from reproducers.sample import Sample
 from reproducers.script.loops import loop_values
+from reproducers.script.preamble import split_preamble
 from reproducers.script.variants import setup_and_own, timing_statements
 
 FIRST = " (first)"
@@ -50,6 +52,8 @@ def measure(
     for name in asked:
         if not matching(name, [*BUILT_IN, *(figure.label for figure in measured)]):
             measured += [f for f in figures if not f.quantity and matching(name, [f.label])]
+    if not reproducer.own_line:  # Variants are compared by the labels that they share.
+        measured = by_call(measured, split_preamble(reproducer)[1], sample.statements)
     readings = _gather(measured, sample)
     if reproducer.calibrated:
         readings = {name: replace(each, looped=True) for name, each in readings.items()}
@@ -190,6 +194,8 @@ def reconcile(readings: dict[str, Measurement], known: Iterable[str]) -> dict[st
     def rename(name: str) -> str:
         if name not in known and f"{name} #1" in known:
             return f"{name} #1"
+        if name not in known and (fuller := of_first_call(name, known)):
+            return fuller
         shape = skeleton(name)
         return by_skeleton[shape] if theirs[shape] == 1 == ours[shape] else name
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from reproducers.metrics.measuring import matching, measure, reconcile
 from reproducers.options import Options
 from reproducers.reproducer import Reproducer
-from reproducers.sample import Sample
+from reproducers.sample import Sample, Statement
 
 CLOCK = "import time\nstart = time.time()\nwork()\ndt = time.time() - start\n"
 
@@ -282,3 +282,37 @@ def test_a_timer_that_an_error_unwinds_gives_no_figure():
     for status, names in (("ok", ["load", "fit"]), ("failed", ["load"])):
         sample = Sample(status=status, output="load 0.5\nfit 0.001", wall_time=1)
         assert list(measure(sample, Reproducer(script=script), Options())) == names
+
+
+TIMER = "import time\ndef bench(x):\n  t = time.time(); x(); report(x, time.time() - t)\n"
+
+
+def of_calls(calls, output, finished=9):
+    lines = range(4, 4 + len(calls))
+    ran = [Statement(line=n, end_line=n, text="", wall=0, cpu=0) for n in lines][:finished]
+    sample = Sample(status="failed", output=output, wall_time=99, statements=tuple(ran))
+    return measure(sample, Reproducer(script=TIMER + "\n".join(calls)), Options())
+
+
+@pytest.mark.parametrize(
+    ("calls", "output", "expected"),
+    [
+        (
+            ["bench(a)", "print(bench(b))"],
+            "took 1 s\ntook 9 s",
+            {"took, for bench(a)": 1, "took, for bench(b)": 9},
+        ),
+        (["bench(a)", "bench(a)"], "took 9 s\ntook 1 s", {"took (first)": 9, "took": 1}),
+        (["bench(a)", "bench(b)"], "a 1 s\nb 9 s", {"a": 1, "b": 9}),
+        (["bench(a)", "bench(b)"], "a 1 s\na 2 s\nb 9 s", {"a (first)": 1, "a": 2, "b": 9}),
+        (["bench(a)", "for x in y: bench(x)"], "a 1 s\na 2 s", {"a (first)": 1, "a": 2}),
+    ],
+)
+def test_like_lines_of_unlike_calls_are_metrics_of_their_own(calls, output, expected):
+    assert {name: each.value for name, each in of_calls(calls, output).items()} == expected
+
+
+def test_a_sample_that_ends_after_the_first_call_shares_that_metric():
+    calls = ["bench(a)", "bench(b)"]
+    whole, cut = of_calls(calls, "took 1 s\ntook 9 s"), of_calls(calls, "took 2 s", finished=1)
+    assert list(reconcile(cut, whole)) == ["took, for bench(a)"]

@@ -1,0 +1,50 @@
+"""Tells apart the like lines that a script's own timer prints for different calls."""
+
+import ast
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from reproducers.metrics.output_numbers import Printed
+from reproducers.sample import Statement
+from reproducers.script.syntax import callee, source_of, walk
+from reproducers.script.variants import timing_statements
+
+_LONGEST_CALL = 60
+_OPENING = ", for "
+
+
+def by_call(figures: Sequence[Printed], code: str, ran: Iterable[Statement]) -> list[Printed]:
+    """If each call of the timer printed the same labels, once each, they are named after it."""
+    finished = {each.line for each in ran if each.finished}
+    calls = [text for line, text in _timer_calls(code) if line in finished]
+    labels = [figure.label for figure in figures]
+    of_one = list(dict.fromkeys(labels))
+    if len(calls) < 2 or labels != of_one * len(calls):
+        return list(figures)
+    return [
+        replace(each, label=f"{each.label}{_OPENING}{calls[index // len(of_one)]}")
+        for index, each in enumerate(figures)
+    ]
+
+
+def of_first_call(label: str, known: Iterable[str]) -> str | None:
+    """The name that `label` has in a sample which got beyond the timer's first call."""
+    return next((name for name in known if name.startswith(f"{label}{_OPENING}")), None)
+
+
+@lru_cache(maxsize=8)
+def _timer_calls(code: str) -> list[tuple[int, str]]:
+    """Each one's line and text, if all the timing is done by unlike calls of one function."""
+    source = source_of(code)
+    functions = {node.name for node in source.body if isinstance(node, ast.FunctionDef)}
+    found = []
+    for node in timing_statements(source):
+        calls = [n for n in walk(node) if isinstance(n, ast.Call) and callee(n) in functions]
+        if not (calls and isinstance(node, ast.Expr | ast.Assign)):
+            return []
+        outermost = min(calls, key=lambda call: (call.lineno, call.col_offset))
+        found.append((node.lineno, callee(outermost), ast.unparse(outermost)[:_LONGEST_CALL]))
+    one_timer = len({name for _, name, _ in found}) == 1
+    unlike = len({text for *_, text in found}) == len(found)
+    return [(line, text) for line, _, text in found] if one_timer and unlike else []
