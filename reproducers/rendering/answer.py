@@ -20,7 +20,7 @@ from reproducers.rendering.growth import growth_sentence, newest_sentence, step_
 from reproducers.rendering.one_version import (
     cost_words,
     newest_words,
-    quickest_words,
+    other_timings,
     reported_cost,
 )
 from reproducers.rendering.points import apart, in_common, point_name
@@ -96,7 +96,7 @@ def answer_to(result: Result) -> Answer:
         lead = f"{_opening(outcome_of(result))}: {shapes}"
         return Answer(lead, f"{span}{where and ','}{where}.", rest)
     if not is_growth(result) and (only := only_subject(result)):
-        more = [reported_cost(result), quickest_words(result, only), newest_words(result, only)]
+        more = [reported_cost(result), other_timings(result, only), newest_words(result, only)]
         told = filter(None, more)
         unnamed = "" if only.named else "; the report names no version"
         if unnamed and claim_of(result).bad:

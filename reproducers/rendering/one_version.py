@@ -2,8 +2,9 @@
 
 from statistics import median
 
+from reproducers.metrics.measuring import FIRST
 from reproducers.rendering.changes import VOCABULARY, ceiling_words, predicate
-from reproducers.rendering.formatting import as_reported
+from reproducers.rendering.formatting import as_reported, quantity
 from reproducers.rendering.quoting import one_line, ticked
 from reproducers.rendering.subjects import name_of, value_of
 from reproducers.result import SCRIPT_TIME, Result, Subject
@@ -20,17 +21,24 @@ def cost_words(result: Result, subject: Subject) -> str:
     return f"{what} {verb} {value_of(subject, metric)} in {name_of(subject)}"
 
 
-def quickest_words(result: Result, subject: Subject) -> str:
-    """Of a script that times several things, the one that the largest cost stands against."""
+def other_timings(result: Result, subject: Subject) -> str:
+    """The ends of what the script times, where the headline is not one of them already."""
     times = {
         name: median(metric.samples)
         for name, metric in subject.metrics.items()
         if metric.printed and metric.unit == "s" and metric.samples
     }
-    quickest = min(times, key=times.__getitem__, default=None)
-    if quickest is None or _FAR_QUICKER * times[quickest] >= times.get(result.headline or "", 0):
+    steady = sorted((name for name in times if not name.endswith(FIRST)), key=times.__getitem__)
+    if len(steady) < 2:
         return ""
-    return f"The quickest that it times, {ticked(quickest)}, takes {value_of(subject, quickest)}."
+    ends = {"longest": steady[-1], "quickest": steady[0]}
+    if len(steady) > 2 and _FAR_QUICKER * times[steady[0]] >= times[steady[-1]]:
+        return ""
+    return " ".join(
+        f"The {end} that it times, {ticked(name)}, takes {quantity(times[name], 's')}."
+        for end, name in ends.items()
+        if name != result.headline
+    )
 
 
 def reported_cost(result: Result) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from reproducers.script.syntax import ParsedSource, callee, source_of
+from reproducers.script.syntax import ParsedSource, callee, dotted, source_of
 from reproducers.values import Value
 
 _MOST_NAMES = 100
@@ -70,6 +70,19 @@ def exportable(source: ParsedSource) -> set[str]:
             case ast.Attribute(value=ast.Name(id=name), attr=member) if _is_class(member):
                 names.add(name)
     return names & source.undefined
+
+
+def called_with_literals(source: ParsedSource) -> set[str]:
+    """The undefined names in calls such as `wkt.loads("…")`, which need nothing of the reporter's.
+
+    A name of one or two letters is taken for a variable.
+    """
+    return {
+        name
+        for call in source.calls
+        if call.args and all(isinstance(each, ast.Constant) for each in call.args)
+        if len(name := dotted(call.func).partition(".")[0]) > 2 and name in source.undefined
+    }
 
 
 def _is_class(name: str) -> bool:

@@ -9,7 +9,7 @@ from reproducers.notes import Note
 from reproducers.reading.code.snippets import MAX_SNIPPETS, Snippet
 from reproducers.script.clocks import measures_itself
 from reproducers.script.inputs import files_read
-from reproducers.script.missing_names import exportable
+from reproducers.script.missing_names import called_with_literals, exportable
 from reproducers.script.repairs import conventional_imports, is_third_party, unexplained
 from reproducers.script.syntax import MAX_ANALYSED, ParsedSource, callee, source_of, walk
 
@@ -265,6 +265,8 @@ def _is_script(group: _Group, module: str, about_import: bool) -> bool:
     first = group.pieces[0].snippet
     if group.missing and not group.has_imports:
         offered = {name for piece in group.pieces for name in exportable(piece.source)}
+        for piece in (each for each in group.pieces if each.timed):
+            offered |= called_with_literals(piece.source)
         chained = first.block.fenced and len(first.numbers) > 1 and group.defines and module
         return bool(group.timed or chained) and group.missing <= offered
     set_apart = first.block.fenced or len(first.numbers) > 1

@@ -95,15 +95,23 @@ def test_the_prose_before_a_block_names_the_file(lead, tag):
         "%timeit Polygon.from_bounds(0, 0, 1, 1)",
         "import toy\nasync with toy.Client() as c:\n    await c.get()",
         "class M(Schema):\n    a = fields.String()\nM().dump({})",
-        miss("%timeit wkt.loads('POINT (0 0)')"),
+        "%timeit wkt.loads('POINT (0 0)')",
     ],
 )
 def test_what_a_trial_run_can_repair_is_kept(code):
     assert len(own_lines(read(fenced(code), "toy"))) == code.count("\n") + 1
 
 
-def test_a_fragment_that_lacks_its_data_is_refused():
-    assert "never defines `df`" in read(fenced("b = df.sum()\nb.plot()"), "pandas").problem
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("b = df.sum()\nb.plot()", "df"),
+        ("%timeit df.head(5)", "df"),
+        ("%timeit data.sum()", "data"),
+    ],
+)
+def test_a_fragment_that_lacks_its_data_is_refused(code, name):
+    assert f"never defines `{name}`" in read(fenced(code), "pandas").problem
 
 
 @pytest.mark.xfail(strict=True)

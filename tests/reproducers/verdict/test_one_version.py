@@ -27,7 +27,9 @@ def alone(rows):
     ],
 )
 def test_its_time_is_measured_and_never_denied(newest, words):
-    rows = {"1.0": prints(40, fit=40, load=30, noise=1e-4)} | ({"2.0": newest} if newest else {})
+    rows = {"1.0": prints(40, fit=40, load=30, save=35, noise=1e-4)} | (
+        {"2.0": newest} if newest else {}
+    )
     result = alone(rows)
     assert headline(result).startswith(f"Measured: `fit` takes 40 s in 1.0. {words}")
     assert (outcome_of(result).kind, outcome_of(result).label_key) == ("measured", None)
@@ -69,3 +71,13 @@ def test_a_newest_release_that_stays_within_the_memory_is_set_against_that_bound
 def test_the_largest_cost_leads_though_the_newest_release_never_gets_to_it():
     rows = {"1.0": prints(41, load=1, fit=40, noise=1e-4), "2.0": prints(load=0.1, noise=1e-4)}
     assert headline(alone(rows)).startswith("Measured: `fit` takes 40 s in 1.0.")
+
+
+def test_the_other_of_two_timings_is_told_however_near():
+    result = alone({"1.0": prints(80, mine=40, yours=38, noise=1e-4)})
+    assert "The quickest that it times, `yours`, takes 38 s." in headline(result)
+
+
+def test_its_timings_are_told_though_the_newest_release_does_not_end():
+    result = alone({"1.0": prints(41, load=1, fit=40, noise=1e-4), "2.0": hangs(500)})
+    assert "The longest that it times, `fit`, takes 40 s. The quickest" in headline(result)
