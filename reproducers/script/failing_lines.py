@@ -30,7 +30,8 @@ def without_failing(reproducer: Reproducer, line: int, module: str) -> Shortened
     `module` is the package's. None if that could lose the work that the report is about.
     """
     dependents: set[int] = set()
-    for name in [variant.name for variant in reproducer.variants] or [None]:
+    names: list[str | None] = [variant.name for variant in reproducer.variants]
+    for name in names or [None]:
         script = Script(reproducer_at(reproducer, AxisPoint(variant=name)))
         failing = next((node for node in script.own.body if has_line(node, line)), None)
         if failing is None:
