@@ -35,7 +35,7 @@ def of_first_call(label: str, known: Iterable[str]) -> str | None:
 
 @lru_cache(maxsize=8)
 def _timer_calls(code: str) -> list[tuple[int, str]]:
-    """Each one's line and text, if all the timing is done by unlike calls of one function."""
+    """Each one's line and text, if all the timing is done by unlike calls of its functions."""
     source = source_of(code)
     functions = {node.name for node in source.body if isinstance(node, ast.FunctionDef)}
     found = []
@@ -44,7 +44,5 @@ def _timer_calls(code: str) -> list[tuple[int, str]]:
         if not (calls and isinstance(node, ast.Expr | ast.Assign)):
             return []
         outermost = min(calls, key=lambda call: (call.lineno, call.col_offset))
-        found.append((node.lineno, callee(outermost), ast.unparse(outermost)[:_LONGEST_CALL]))
-    one_timer = len({name for _, name, _ in found}) == 1
-    unlike = len({text for *_, text in found}) == len(found)
-    return [(line, text) for line, _, text in found] if one_timer and unlike else []
+        found.append((node.lineno, ast.unparse(outermost)[:_LONGEST_CALL]))
+    return found if len({text for _, text in found}) == len(found) else []

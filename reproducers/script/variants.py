@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reproducers.reproducer import Reproducer, Variant
 from reproducers.script.clocks import chooses_loops, measures_itself
 from reproducers.script.preamble import split_preamble
-from reproducers.script.syntax import ParsedSource, callee, mask, source_of, walk
+from reproducers.script.syntax import ParsedSource, callee, dotted, mask, source_of, walk
 
 RUNS_APART = "Each variant runs by itself, after the code above it that is in no variant."
 
@@ -85,14 +85,14 @@ def working(source: ParsedSource) -> list[ast.stmt]:
 
 
 def timing_statements(source: ParsedSource, *earlier: ParsedSource) -> list[ast.stmt]:
-    """Its top-level statements that read a clock, or call a function which does."""
-    timers = {
-        node.name
-        for each in (source, *earlier)
-        for node in each.body
-        if isinstance(node, (*_FUNCTIONS, ast.ClassDef))
-        if measures_itself(mask(each.segment(node)))
-    }
+    """Its top-level statements that read a clock, or call a function that does or whose
+    decorator does."""
+    timers: set[str] = set()
+    for each in (*earlier, source):
+        for node in (n for n in each.body if isinstance(n, (*_FUNCTIONS, ast.ClassDef))):
+            wrappers = {dotted(getattr(d, "func", d)) for d in node.decorator_list}
+            if wrappers & timers or measures_itself(mask(each.segment(node))):
+                timers.add(node.name)
     return [
         node
         for node in source.body

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from reproducers.metrics.output_numbers import text_figures
 from reproducers.metrics.prints import Prints
 from reproducers.metrics.units import word_set, words_of
+from reproducers.profiles import IMPORTED_AS
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS
 from reproducers.reading.facts.sentences import Sentence, tone_of
 from reproducers.reproducer import Evidence
@@ -18,6 +19,7 @@ _APART = 1.5
 _LINES_AFTER = 15
 _BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
 """A line on which a script printed a time without a unit."""
+_SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
 _NO_FIGURE = re.compile(r"CPU times|slowest run|sleep|^\s*(?:user|sys)\s+\d")
 _OF_IPYTHON = re.compile(r"per loop|Wall time")
 _OF_THE_PAST = word_set(
@@ -116,6 +118,7 @@ def by_figures(
     """From the timings that the report quotes. `said` are its lines, without their code.
 
     The slowest side stands against the one that gives the reported `factor`, else the quickest.
+    Those that work on the same sizes go first.
     """
 
     def between(start: int, end: int) -> list[tuple[float, str]]:
@@ -136,9 +139,11 @@ def by_figures(
         figures = after[-1]
         sure = all(_OF_IPYTHON.search(line) or "first" in line.lower() for _, line in figures)
     else:
-        lines = (said.get(number, "") for number in range(sides[-1].place.stop, ends[-1]))
-        bare = (found for line in lines if (found := _BARE.fullmatch(line.strip()[:200])))
-        figures, sure = [(float(found[1]), found[0]) for found in bare if float(found[1])], False
+        gaps = (range(side.place.stop, end) for side, end in zip(sides, ends, strict=True))
+        bare = [list(_bare_times(said.get(number, "") for number in gap)) for gap in gaps]
+        # A session shows the seconds that `timeit` returns straight below the call.
+        sure = all(bare) and all("timeit(" in side.code for side in sides)
+        figures = [each[0] for each in bare] if sure else bare[-1]
         if len(figures) != len(sides):
             return None
     seconds = [value for value, _ in figures]
@@ -146,6 +151,8 @@ def by_figures(
     rivals = [i for i in _rivals(sides, slow, comparisons) if _APART * seconds[i] <= seconds[slow]]
     if not rivals:
         return None
+    sizes = [set(_SIZE.findall(side.code)) for side in sides]
+    rivals = [i for i in rivals if sizes[i] == sizes[slow]] or rivals
     meant = seconds[slow] / factor if factor else min(seconds[i] for i in rivals)
     fast = min(rivals, key=lambda i: max(seconds[i] / meant, meant / seconds[i]))
     text = " / ".join(dict.fromkeys(figures[index][1].strip()[:90] for index in (slow, fast)))
@@ -156,18 +163,23 @@ def by_figures(
 def by_sentences(sides: Sequence[Described], comparisons: Sequence[Comparison]) -> Ranking | None:
     """From words of "A is slower than B" that only one side's label or code has."""
     words = [_telling(f"{side.label} {side.code}") for side in sides]
-    own = [each.difference(*words[:i], *words[i + 1 :]) for i, each in enumerate(words)]
+    in_full = [each | _telling(" ".join(IMPORTED_AS.get(w, "") for w in each)) for each in words]
     found = []
     for said in comparisons:
-        scores = [
-            bool(each & (said.slow - said.fast)) - bool(each & (said.fast - said.slow))
-            for each in own
-        ]
+        # A package's short name is in much code that the sentence does not mean by its full one.
+        plain, full = _scores(words, said), _scores(in_full, said)
+        scores = full if {1, -1} <= set(full) and not any(plain) else plain
         if len(set(scores)) > 1:
             sure = {1, -1} <= set(scores) and said.evidence.status == "stated"
             evidence = Evidence(status="stated" if sure else "guessed", text=said.evidence.text)
             found.append(Ranking(scores.index(max(scores)), scores.index(min(scores)), evidence))
     return max(found, key=lambda each: each.is_stated, default=None)
+
+
+def _scores(words: Sequence[frozenset[str]], said: Comparison) -> list[int]:
+    """For each side's words, 1 if it alone has one of the slow end's, and -1 for the fast end's."""
+    own = (each.difference(*words[:i], *words[i + 1 :]) for i, each in enumerate(words))
+    return [bool(w & (said.slow - said.fast)) - bool(w & (said.fast - said.slow)) for w in own]
 
 
 def sign_of(label: str) -> int:
@@ -200,3 +212,8 @@ def _timings(lines: Iterable[str]) -> Iterator[tuple[float, str]]:
         found = [(each.value, line) for each in figures if each.unit == "s" and each.value]
         if not _NO_FIGURE.search(line):
             yield from found[:1] if _OF_IPYTHON.search(line) else found
+
+
+def _bare_times(lines: Iterable[str]) -> Iterator[tuple[float, str]]:
+    found = filter(None, (_BARE.fullmatch(line.strip()[:200]) for line in lines))
+    return ((float(each[1]), each[0]) for each in found if float(each[1]))

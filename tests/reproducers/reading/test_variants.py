@@ -394,3 +394,39 @@ def test_a_magic_in_an_exported_notebook_is_read_like_a_typed_one(exported, type
 def test_a_magic_that_asks_whether_there_is_a_notebook_stays():
     code = "try:\n    get_ipython().magic('matplotlib')\nexcept NameError:\n    import numpy\n"
     assert code in read_script(code, "numpy").script
+
+
+def ends(found):
+    return found.claim.slow.variant, found.claim.fast.variant, found.claim.status("order")
+
+
+def test_the_seconds_that_a_session_shows_below_timeit_say_which_is_slow():
+    session = ">>> timeit(lambda: np.ones(9), number=1)\n0.0001\n"
+    session += ">>> timeit(lambda: np.eye(9), number=1)\n0.1234"
+    assert ends(read(fenced(session), "numpy", "Slower than a sibling")) == (
+        "np.eye(9)",
+        "np.ones(9)",
+        "stated",
+    )
+
+
+def test_a_package_in_a_sentence_is_its_short_name_in_the_code():
+    script = fenced("%timeit pd.DataFrame([1])\n%timeit pl.DataFrame([1])")
+    found = read(script, "polars", "Polars is slower than pandas")
+    assert ends(found) == ("pl.DataFrame([1])", "pd.DataFrame([1])", "stated")
+
+
+def test_the_slow_side_stands_against_one_of_its_own_size():
+    timings = {"np.ones(100)": 1, "np.eye(100)": 2, "np.ones(9000)": 30, "np.eye(9000)": 900}
+    script = "\n".join(f"%timeit {code}\n{ms} ms per loop" for code, ms in timings.items())
+    assert ends(read(fenced(script), "numpy", "Slow"))[:2] == ("np.eye(9000)", "np.ones(9000)")
+
+
+def test_functions_that_a_decorator_times_are_timings():
+    script = (
+        "import time\ndef timed(f):\n  def g(): t = time.time(); f(); print(time.time() - t)\n"
+        "  return g\n@timed\ndef by_eye(): np.eye(9)\n@timed\ndef by_ones(): np.ones(9)\n"
+        "by_ones()\nby_eye()"
+    )
+    found = read(fenced(script), "numpy", "eye is slower than ones")
+    assert ends(found)[:2] == ("by_eye()", "by_ones()")
