@@ -58,6 +58,8 @@ _WARNINGS = {
     "script had ended by then, so its figures count.",
     "left_out": "Line {line} fails in every compared version, so the script ran without it. If it "
     "matters, post a mended script in a code block under `/reproduce`. {error}",
+    "growth_unsteady": "Memory rises and falls too much for a slow leak to show. Raise `--timeout` "
+    "to follow it for longer.",
     "left_out_too": "What depends on a failing line was left out too: {lines:lines}.",
     "interrupted": "The run was interrupted, so this is the result so far.",
     "hangs": "{version:version} hit the time limit in {hangs} of {samples} samples, and its "
@@ -256,6 +258,7 @@ _NO_ANSWER = {
     "results_differ": "That does not rule the report out, since the script prints other results.",
     "little_memory": "The script uses too little memory to show a change. Make its data larger.",
     "growth_not_claimed": "The report may be about how much memory is used, and not its growth.",
+    "script_collects": "The script keeps what it makes on line {line}, so this may be no leak.",
     "good_is_slow": "The report calls {version:version} fast, but that did not end either.",
     "other_version": "The report is about {version:version}, which does not show it.",
 }

@@ -71,6 +71,8 @@ def growth_of(courses: Sequence[Course], alpha: float) -> Growth:
         verdict = "flat"
     elif ((rate > half or _climbs(courses)) and keeps_pace(courses)) or _in_steps(courses):
         verdict = "grows"
+    if verdict == "flat" and _floor_rises(courses):
+        verdict = "inconclusive"
     least = max(rate - half, 0.0) if verdict == "grows" else rate - half
     return Growth(
         bytes_per_second=rate,
@@ -103,7 +105,8 @@ def keeps_pace(courses: Sequence[Course]) -> bool:
 def needs_longer(courses: Sequence[Course]) -> bool:
     """Whether memory still rises, but too little or too unevenly for more such curves to tell."""
     gain = _gain(courses) if courses else 0.0
-    return gain >= _RESOLUTION and (gain < LEAST_GAIN or not keeps_pace(courses))
+    uneven = gain >= _RESOLUTION and (gain < LEAST_GAIN or not keeps_pace(courses))
+    return uneven or (_floor_rises(courses) and _falls(courses))
 
 
 def difference(before: Growth, after: Growth) -> Verdict:
@@ -160,5 +163,19 @@ def _in_steps(courses: Sequence[Course]) -> bool:
 
 def _wobbles(courses: Sequence[Course]) -> bool:
     """Whether memory falls as well as rises, and ends near where it was."""
-    falls = all(min(course.gains) < -_RESOLUTION for course in courses)
-    return falls and _gain(courses) < _WOBBLE * fmean(course.levels[-1] for course in courses)
+    near = _gain(courses) < _WOBBLE * fmean(course.levels[-1] for course in courses)
+    return near and _falls(courses)
+
+
+def _falls(courses: Sequence[Course]) -> bool:
+    return all(min(course.gains) < -_RESOLUTION for course in courses)
+
+
+def _floor_rises(courses: Sequence[Course]) -> bool:
+    """Whether each quarter's lowest level is well above the last one's, however it swings."""
+    return any(
+        all(after - before >= LEAST_GAIN for before, after in pairwise(floors))
+        for course in courses
+        if len(levels := course.levels) == max(_PARTS)
+        if (floors := [min(levels[start : start + 4]) for start in range(2, len(levels), 4)])
+    )

@@ -8,8 +8,12 @@ from reproducers.growth import GPU_GROWTH, GROWTH, Growth, named_growth
 from reproducers.plan import Plan
 from reproducers.reproducer import Claim
 from reproducers.result import Result, Subject
+from reproducers.script.collecting import collecting_line
 from reproducers.script.endless import has_endless_loop
+from reproducers.script.points import reproducer_at
+from reproducers.script.preamble import split_preamble
 from reproducers.script.repeating_lines import repeating_lines
+from reproducers.script.syntax import source_of
 from reproducers.stats.growth import difference
 from reproducers.verdict.claims import claim_of, stands_for
 from reproducers.verdict.lookup import baseline_for, main_rows, newest_row, subject_at
@@ -106,7 +110,18 @@ def growth_outcome(
     alike = fine and fine.verdict == "grows" and difference(fine, growth) != "slower"
     if alike and claim.status("good") == "stated":
         return kind, Remark("good_grows_too", version=claim.good)
+    others = filter(None, (growth_in(each, result.headline) for each in peers))
+    stands_out = any(difference(other, growth) == "slower" for other in others)
+    if not stands_out and (line := _own_collecting(result, suspect, growth)):
+        return kind, Remark("script_collects", line=line)
     return kind, None
+
+
+def _own_collecting(result: Result, suspect: Subject, growth: Growth) -> int | None:
+    if result.plan is None:
+        return None
+    code = split_preamble(reproducer_at(result.plan.reproducer, suspect.point))[1]
+    return collecting_line(source_of(code), growth.line)
 
 
 def _reason_not_to_deny(result: Result, claim: Claim, suspect: Subject) -> Remark | None:

@@ -263,6 +263,8 @@ class GrowthRun:
             yield Remark("growth_brief", seconds=growth.seconds)
         elif all(curve.rests for curve in row.curves):
             yield Remark("growth_at_rest")
+        elif growth.interval[1] * (growth.seconds - growth.warm_up) >= LEAST_GROWTH:
+            yield Remark("growth_unsteady")
         if any(curve.earlier_gain >= LEAST_GROWTH for curve in row.curves):
             yield Remark("growth_earlier", line=growth.line)
         if self._holds_more():

@@ -4,7 +4,7 @@ from itertools import accumulate
 
 import pytest
 
-from reproducers.stats.growth import Course, growth_of
+from reproducers.stats.growth import Course, growth_of, needs_longer
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,11 @@ def test_a_climb_with_pauses_is_growth_and_steps_or_a_slowing_one_are_not(gains,
 def test_steps_are_growth_if_they_keep_their_pace_through_the_whole_curve(gains, verdict):
     levels = [10**6 * each for each in accumulate([0, 1000, *gains])]
     assert growth_of([Course(list(enumerate(levels)), levels, 1.0)], 1e-4).verdict == verdict
+
+
+@pytest.mark.parametrize(("rise", "verdict"), [(0.0, "flat"), (0.5, "inconclusive")])
+def test_swings_are_not_flat_if_their_floor_rises(rise, verdict):
+    levels = [round(1e6 * (320 + rise * n + 4 * (n % 3 == 0))) for n in range(18)]
+    courses = [Course(list(enumerate(levels)), levels, 1.0)]
+    assert growth_of(courses, 1e-4).verdict == verdict
+    assert needs_longer(courses) == bool(rise)

@@ -39,9 +39,11 @@ def claim(**parts):
     return Claim(about="memory", evidence=evidence, **parts)
 
 
-def watch(shapes, claimed, *, budget=90, ends=math.inf, gpu=None, curve=None, **options):
+def watch(
+    shapes, claimed, *, budget=90, ends=math.inf, gpu=None, curve=None, script=LOOP, **options
+):
     """Runs `shapes`, by version, and gives the result, the run, and the seconds that it took."""
-    asked = plan(claim=claimed, reproducer={"script": LOOP}, options=Options(**options))
+    asked = plan(claim=claimed, reproducer={"script": script}, options=Options(**options))
     subjects = [Subject(version=version) for version in shapes]
     run, noise, clock = GrowthRun(asked, subjects, budget), random.Random(0), 0.0
     while run.wanted():
@@ -217,3 +219,19 @@ def test_a_far_larger_leak_leads_where_the_slow_version_is_a_guess(status, leads
     shapes = {"1": leak, "2": lambda at: 100e3 * at}
     result, *_ = watch(shapes, claimed.model_copy(update={"evidence": evidence}))
     assert suspect_of(result)[0].version == leads
+
+
+@pytest.mark.parametrize(("other", "outcome"), [(leak, "measured"), (flat, "reproduced")])
+def test_a_script_that_collects_confirms_a_leak_only_beside_a_version_without(other, outcome):
+    script = "while True: kept.append(widget.make())\nkept = []"
+    result, *_ = watch({"1.0": leak, "2.0": other}, claim(bad="1.0"), script=script)
+    assert result.outcome == outcome
+    assert ("keeps what it makes on line 1" in headline(result)) == (outcome == "measured")
+
+
+def test_memory_that_swings_widely_denies_no_leak():
+    def swings(seconds):
+        return 5 * MB * (int(seconds / 3) % 2)
+
+    result, *_ = watch({"1.0": swings}, claim(bad="1.0"))
+    assert (result.subjects[0].growth.verdict, result.outcome) == ("flat", "measured")

@@ -1,0 +1,88 @@
+"""Where a script keeps what it makes, so that its memory grows without any leak."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from reproducers.script.syntax import ParsedSource, callee, dotted, has_line, walk
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
+_ADDS = {"append", "extend", "add", "insert", "appendleft"}
+_FREES = {"pop", "popleft", "popitem", "clear", "remove", "discard"}
+_CONTAINERS = {"list", "dict", "set", "deque", "defaultdict", "OrderedDict"}
+_READING = re.compile(r"(?i)mem|rss|usage|time|clock|perf_counter|get_?size|\blen\(")
+
+
+def collecting_line(source: ParsedSource, line: int) -> int | None:
+    """The line that collects, in the last loop that the statement at `line` runs.
+
+    Readings of a clock or of memory are too small to count.
+    """
+    functions = {node.name: node for node in source.body if isinstance(node, _FUNCTIONS)}
+    start = [node for node in source.body if has_line(node, line)]
+    reached = _reached(start, dict(functions), stop=(*_LOOPS, *_COMPREHENSIONS))
+    loops = [node for node in reached if isinstance(node, (*_LOOPS, *_COMPREHENSIONS))]
+    if not loops:
+        return None
+    if isinstance(last := loops[-1], _COMPREHENSIONS):
+        kept = last.value if isinstance(last, ast.DictComp) else last.elt
+        called = functions.get(callee(kept)) if isinstance(kept, ast.Call) else None
+        gives = called is None or any(isinstance(n, ast.Return) for n in walk(called))
+        return last.lineno if gives and _is_made(kept, {}) else None
+    return _collected(source, list(_reached([last], dict(functions), stop=())))
+
+
+def _reached(
+    nodes: Sequence[ast.AST],
+    unseen: dict[str, ast.FunctionDef | ast.AsyncFunctionDef],
+    *,
+    stop: tuple[type[ast.AST], ...],
+) -> Iterator[ast.AST]:
+    """In their order, with the bodies of the functions that they call, but not inside `stop`."""
+    pending = list(nodes)[::-1]
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, ast.Call) and (function := unseen.pop(callee(node), None)):
+            pending += function.body[::-1]
+        if not isinstance(node, (*stop, *_FUNCTIONS, ast.ClassDef)):
+            pending += list(ast.iter_child_nodes(node))[::-1]
+
+
+def _collected(source: ParsedSource, loop: Sequence[ast.AST]) -> int | None:
+    """Only into a plain container that the loop neither makes anew nor takes from."""
+    values = _assigned(loop)
+    lasting = {name for name, value in _assigned(source.nodes).items() if _is_container(value)}
+    lasting -= values.keys()
+    added: list[tuple[str, ast.expr]] = []
+    for node in loop:
+        match node:
+            case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in _FREES:
+                lasting.discard(dotted(owner))
+            case ast.Subscript(value=owner, ctx=ast.Del()):
+                lasting.discard(dotted(owner))
+            case ast.Call(func=ast.Attribute(value=owner, attr=name), args=[*_, value]):
+                added += [(dotted(owner), value)] if name in _ADDS else []
+            case ast.Assign(targets=[ast.Subscript(value=owner, slice=key)], value=value):
+                added += [] if isinstance(key, ast.Constant) else [(dotted(owner), value)]
+    kept = (value for owner, value in added if owner in lasting and _is_made(value, values))
+    return next((value.lineno for value in kept), None)
+
+
+def _assigned(nodes: Sequence[ast.AST]) -> dict[str, ast.expr]:
+    assignments = (node for node in nodes if isinstance(node, ast.Assign))
+    return {n.id: a.value for a in assignments for n in a.targets if isinstance(n, ast.Name)}
+
+
+def _is_container(value: ast.expr) -> bool:
+    if isinstance(value, ast.Call):
+        return callee(value) in _CONTAINERS and not value.keywords and len(value.args) < 2
+    return isinstance(value, ast.List | ast.Dict | ast.Set)
+
+
+def _is_made(value: ast.expr, values: Mapping[str, ast.expr]) -> bool:
+    """Whether it is the new result of a call, and no reading."""
+    value = values.get(value.id, value) if isinstance(value, ast.Name) else value
+    calls = any(isinstance(node, ast.Call) for node in walk(value))
+    return calls and not _READING.search(ast.unparse(value))

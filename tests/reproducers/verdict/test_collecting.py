@@ -1,0 +1,28 @@
+"""A script that keeps its own results grows without a leak."""
+
+import pytest
+
+from reproducers.script.collecting import collecting_line
+from reproducers.script.syntax import source_of
+
+
+@pytest.mark.parametrize(
+    ("script", "line"),
+    [
+        ("kept = []\nwhile True: kept.append(toy.make())", 2),
+        ("kept = {}\nfor i in many:\n  x = toy.make()\n  kept[i] = x", 4),
+        ("def f():\n  for i in few: pass\n  [toy.make() for _ in many]\nf()", 3),
+        ("kept = []\ndef f(): kept.append(toy.make())\nwhile True: f()", 2),
+        ("def f(): x = [toy.make() for _ in few]\nwhile True: f()", None),
+        ("def f():\n  x = [toy.make() for _ in few]\n  while True: toy.use(x)\nf()", None),
+        ("def f(): toy.make()\n[f() for _ in many]", None),
+        ("while True:\n  kept = []\n  for i in few: kept.append(toy.make())", None),
+        ("kept = []\nwhile True: kept.append(toy.make()); kept.pop()", None),
+        ("kept = deque(maxlen=9)\nwhile True: kept.append(toy.make())", None),
+        ("kept = toy.Bag()\nwhile True: kept.add(toy.make())", None),
+        ("seen = []\nwhile True: toy.make(); seen.append(process.memory_info().rss)", None),
+    ],
+)
+def test_only_what_outlives_the_last_loop_counts(script, line):
+    source = source_of(script)
+    assert collecting_line(source, source.body[-1].lineno) == line
