@@ -151,6 +151,8 @@ class Trial:
         # The script's own variable, left unset on this path, is not an export of the same name.
         if failed is None or failed in script.own.defined:
             return None
+        if failed not in re.findall(r"\w+", script.own.text):  # A package's own mistake.
+            return None
         if (self._context.point.variant, failed) in self._sought:
             return None
         package = profile_for(self._context.plan.project.package).module

@@ -65,6 +65,7 @@ def suspect_row(subjects: Sequence[Subject], claim: Claim, metric: str | None) -
             not stands_for(each, claim.bad),
             stands_for(each, claim.good),
             not each.named,
+            claim.alone and each.version != subjects[0].version,
             not (claim.slow and each.point.includes(claim.slow)),
             growth.verdict == "flat",
             not each.is_main,

@@ -273,3 +273,8 @@ def test_a_daemon_beside_other_processes_is_not_waited_for(tried):
         "m.Process(target=toy.work).start()"
     )
     assert (sample.status, "`join()`" in sample.idle, notes) == ("ok", True, "")
+
+
+def test_a_name_that_a_package_lacks_makes_no_fragment_of_the_script(tried):
+    sample, _ = tried("import toy.old\ntoy.old.f()", more={"toy/old.py": "def f(): gone.g()"})
+    assert sample.error == "`NameError`: name 'gone' is not defined."
