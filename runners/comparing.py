@@ -139,6 +139,8 @@ class _Sampling:
         promised = not plan.options.timeout and (budget or plan.kind == "compare")
         if promised:
             ceiling = min(ceiling, budget or DEFAULT_SAMPLING) - spent
+        elif budget:
+            ceiling = min(ceiling, budget - spent)
 
         def sample(index: int, allowance: Allowance) -> Sample:
             subject = self.subjects[index]

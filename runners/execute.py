@@ -20,7 +20,7 @@ from runners.conda import forget_damaged
 from runners.earlier_baseline import with_earlier_baseline
 from runners.environments.sources import one_name_each, with_merge_base
 from runners.explaining import explain
-from runners.failing_lines import without_failing_lines
+from runners.failing_lines import with_lines_left_out, without_failing_lines
 from runners.faults import check_room, disk_failure, failure, is_of_the_disk
 from runners.outages import Outage
 from runners.run_context import RunContext, open_run_context
@@ -117,9 +117,10 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
         result = bisect(context, selection, checkpoint)
     else:
         selection, result = compared_where_it_runs(context, selection)
-        result = without_failing_lines(context, selection.targets, result)
+        result, left_out = without_failing_lines(context, selection.targets, result)
         selection, result = with_earlier_baseline(context, selection, result)
         result = with_small_leak(context, selection.targets, result)
+        result = with_lines_left_out(result, left_out)
     result = _among_releases(context, result)
     result = explain(context, result, selection.targets)
     # A bisection may set the chosen releases aside, so it passes on the notes that still hold.

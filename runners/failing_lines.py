@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from reproducers.profiles import profile_for
 from reproducers.releases import Target
 from reproducers.rendering.remarks import words_for
 from reproducers.result import Result, Subject
@@ -17,10 +16,11 @@ from runners.second_try import second_try
 _MOST_LINES = 4
 
 
-def without_failing_lines(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
-    """The result without such lines, if the script then runs. It never denies a report."""
+def without_failing_lines(
+    context: RunContext, targets: Sequence[Target], result: Result
+) -> tuple[Result, list[str]]:
+    """The result without such lines, if the script then runs, and the warnings that name them."""
     script = kept_in_variant(context.plan.reproducer, context.point.variant)
-    module = profile_for(context.plan.project.package).module
     is_timed = bool(timing_statements(Script(script).own))
     warnings: list[str] = []
     dependents: list[int] = []
@@ -34,7 +34,7 @@ def without_failing_lines(context: RunContext, targets: Sequence[Target], result
     while len(warnings) < _MOST_LINES and len(tried) > len(warnings):
         failure = _failure_of_all(tried[-1])
         line = failure and failure.error_line
-        if not (failure and line and (shortened := without_failing(script, line, module))):
+        if not (failure and line and (shortened := without_failing(script, line))):
             break
         warnings.append(words_for(Remark("left_out", line=line, error=failure.error)))
         dependents += shortened.dependents
@@ -43,10 +43,15 @@ def without_failing_lines(context: RunContext, targets: Sequence[Target], result
         if stands:
             if dependents:
                 warnings.append(words_for(Remark("left_out_too", lines=sorted(dependents))))
-            blind_spots = (*result.blind_spots, "left_out")
-            told = {"warnings": (*warnings, *result.warnings), "blind_spots": blind_spots}
-            return result.model_copy(update=told)
-    return result
+            return result, warnings
+    return result, []
+
+
+def with_lines_left_out(result: Result, warnings: Sequence[str]) -> Result:
+    """Whichever try gave `result`, a shortened script denies no report."""
+    blind_spots = (*result.blind_spots, *(["left_out"] if warnings else []))
+    told = {"warnings": (*warnings, *result.warnings), "blind_spots": blind_spots}
+    return result.model_copy(update=told)
 
 
 def _failure_of_all(result: Result) -> Subject | None:

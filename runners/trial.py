@@ -137,7 +137,8 @@ class Trial:
     ) -> None:
         """Try those of the report's date, and give them up if the script fails as before."""
         manager = self._context.environments
-        ending = Ending(self._context.point, setting, sample.error_line, sample.exception)
+        names = tuple(re.findall(r"'([\w.]+)'", sample.error or ""))
+        ending = Ending(self._context.point, setting, sample.error_line, sample.exception, names)
         outdated = sample.exception in _OF_AN_OLD_INTERFACE
         if manager.go_back(environment, ending):
             raise Restart

@@ -11,7 +11,7 @@ from reproducers.metrics.definitions import BUILT_IN, STATEMENT, Measurement, Me
 from reproducers.metrics.labels import skeleton
 from reproducers.metrics.output_lines import figures_in
 from reproducers.metrics.output_numbers import Printed
-from reproducers.metrics.timer_calls import by_call, of_first_call
+from reproducers.metrics.timer_calls import by_call
 from reproducers.options import Options
 from reproducers.reproducer import Reproducer
 from reproducers.result import (
@@ -194,8 +194,6 @@ def reconcile(readings: dict[str, Measurement], known: Iterable[str]) -> dict[st
     def rename(name: str) -> str:
         if name not in known and f"{name} #1" in known:
             return f"{name} #1"
-        if name not in known and (fuller := of_first_call(name, known)):
-            return fuller
         shape = skeleton(name)
         return by_skeleton[shape] if theirs[shape] == 1 == ours[shape] else name
 

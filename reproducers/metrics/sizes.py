@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from reproducers.metrics import units
+from reproducers.metrics.timer_calls import FOR_CALL
 from reproducers.script.loops import loop_values
 
 FEWEST_SIZES = 3
@@ -57,7 +58,10 @@ def _runs(rows: Sequence[Sequence[re.Match[str]]]) -> Iterator[list[re.Match[str
     """The numbers in one place of several names, where the other places stay or go with them."""
     columns = [list(column) for column in zip(*rows, strict=False)]
     if whole := [each for each in columns if len({match[0] for match in each}) == len(rows)]:
-        yield whole[0]
+        # Of a call's arguments, nothing says how several that change make up its size.
+        changing = [each for each in columns if len({match[0] for match in each}) > 1]
+        if len(changing) == 1 or FOR_CALL not in whole[0][0].string:
+            yield whole[0]
         return
     for place, column in enumerate(columns):
         runs = defaultdict(list)

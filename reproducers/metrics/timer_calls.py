@@ -11,26 +11,24 @@ from reproducers.script.syntax import callee, source_of, walk
 from reproducers.script.variants import timing_statements
 
 _LONGEST_CALL = 60
-_OPENING = ", for "
+FOR_CALL = ", for "
 
 
 def by_call(figures: Sequence[Printed], code: str, ran: Iterable[Statement]) -> list[Printed]:
     """If each call of the timer printed the same labels, once each, they are named after it."""
-    finished = {each.line for each in ran if each.finished}
-    calls = [text for line, text in _timer_calls(code) if line in finished]
     labels = [figure.label for figure in figures]
     of_one = list(dict.fromkeys(labels))
+    begun = {each.line: each.finished for each in ran}
+    calls = [(text, begun[line]) for line, text in _timer_calls(code) if line in begun]
+    # A call that was cut short may have printed its time, or not.
+    if calls and not calls[-1][1] and labels != of_one * len(calls):
+        calls.pop()
     if len(calls) < 2 or labels != of_one * len(calls):
         return list(figures)
     return [
-        replace(each, label=f"{each.label}{_OPENING}{calls[index // len(of_one)]}")
+        replace(each, label=f"{each.label}{FOR_CALL}{calls[index // len(of_one)][0]}")
         for index, each in enumerate(figures)
     ]
-
-
-def of_first_call(label: str, known: Iterable[str]) -> str | None:
-    """The name that `label` has in a sample which got beyond the timer's first call."""
-    return next((name for name in known if name.startswith(f"{label}{_OPENING}")), None)
 
 
 @lru_cache(maxsize=8)

@@ -10,15 +10,18 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
 _ADDS = {"append", "extend", "add", "insert", "appendleft"}
-_FREES = {"pop", "popleft", "popitem", "clear", "remove", "discard"}
-_CONTAINERS = {"list", "dict", "set", "deque", "defaultdict", "OrderedDict"}
-_READING = re.compile(r"(?i)mem|rss|usage|time|clock|perf_counter|get_?size|\blen\(")
+_FREES = {"pop", "popleft", "clear", "remove", "discard"}
+_CONTAINERS = {"list", "set", "deque"}
+_READING = re.compile(
+    r"(?i)mem|rss|usage|time|clock|perf_counter|get_?size|\blen\(|_[kmg]b\b|statm"
+)
+_NUMBERS = {"float", "int", "round", "str", "item", "asscalar"}
 
 
 def collecting_line(source: ParsedSource, line: int) -> int | None:
     """The line that collects, in the last loop that the statement at `line` runs.
 
-    Readings of a clock or of memory are too small to count.
+    Plain numbers, and readings of a clock or of memory, are too small to count.
     """
     functions = {node.name: node for node in source.body if isinstance(node, _FUNCTIONS)}
     start = [node for node in source.body if has_line(node, line)]
@@ -30,7 +33,7 @@ def collecting_line(source: ParsedSource, line: int) -> int | None:
         kept = last.value if isinstance(last, ast.DictComp) else last.elt
         called = functions.get(callee(kept)) if isinstance(kept, ast.Call) else None
         gives = called is None or any(isinstance(n, ast.Return) for n in walk(called))
-        return last.lineno if gives and _is_made(kept, {}) else None
+        return last.lineno if gives and _is_made(source, kept, {}) else None
     return _collected(source, list(_reached([last], dict(functions), stop=())))
 
 
@@ -64,9 +67,7 @@ def _collected(source: ParsedSource, loop: Sequence[ast.AST]) -> int | None:
                 lasting.discard(dotted(owner))
             case ast.Call(func=ast.Attribute(value=owner, attr=name), args=[*_, value]):
                 added += [(dotted(owner), value)] if name in _ADDS else []
-            case ast.Assign(targets=[ast.Subscript(value=owner, slice=key)], value=value):
-                added += [] if isinstance(key, ast.Constant) else [(dotted(owner), value)]
-    kept = (value for owner, value in added if owner in lasting and _is_made(value, values))
+    kept = (value for owner, value in added if owner in lasting and _is_made(source, value, values))
     return next((value.lineno for value in kept), None)
 
 
@@ -78,11 +79,14 @@ def _assigned(nodes: Sequence[ast.AST]) -> dict[str, ast.expr]:
 def _is_container(value: ast.expr) -> bool:
     if isinstance(value, ast.Call):
         return callee(value) in _CONTAINERS and not value.keywords and len(value.args) < 2
-    return isinstance(value, ast.List | ast.Dict | ast.Set)
+    return isinstance(value, ast.List | ast.Set)
 
 
-def _is_made(value: ast.expr, values: Mapping[str, ast.expr]) -> bool:
-    """Whether it is the new result of a call, and no reading."""
+def _is_made(source: ParsedSource, value: ast.expr, values: Mapping[str, ast.expr]) -> bool:
+    """Whether it is the new result of a call, and no reading or plain number."""
     value = values.get(value.id, value) if isinstance(value, ast.Name) else value
-    calls = any(isinstance(node, ast.Call) for node in walk(value))
-    return calls and not _READING.search(ast.unparse(value))
+    called = [callee(node) for node in walk(value) if isinstance(node, ast.Call)]
+    if not called or (isinstance(value, ast.Call) and callee(value) in _NUMBERS):
+        return False
+    own = [node for node in source.body if isinstance(node, _FUNCTIONS) and node.name in called]
+    return not any(_READING.search(ast.unparse(node)) for node in (value, *own))

@@ -1,6 +1,7 @@
 """A script without a statement that fails, where what it measures does not need that statement."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ from reproducers.reproducer import AxisPoint, Reproducer
 from reproducers.script.missing_names import code_in_strings
 from reproducers.script.points import kept_in_variant, reproducer_at
 from reproducers.script.preamble import with_preamble
-from reproducers.script.syntax import ParsedSource, has_line, imported_by, walk
+from reproducers.script.syntax import ParsedSource, callee, has_line, walk
 from reproducers.script.trial_repairs import Script
 from reproducers.script.variants import changed_by, first_line, timing_statements, working
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_PATH = re.compile(r"[/\\]|\.\w{1,8}$")
 _PLAIN = (*_IMPORTS, ast.Expr, ast.Assign, ast.AnnAssign)
 """A check or a `raise` fails by design, and a block is likely to hold the work."""
 
@@ -24,10 +26,10 @@ class Shortened(NamedTuple):
     """The first lines of the other statements that were left out."""
 
 
-def without_failing(reproducer: Reproducer, line: int, module: str) -> Shortened | None:
+def without_failing(reproducer: Reproducer, line: int) -> Shortened | None:
     """Without the statement at the reporter's `line`, and without those that depend on it.
 
-    `module` is the package's. None if that could lose the work that the report is about.
+    None if that could lose the work that the report is about.
     """
     dependents: set[int] = set()
     names: list[str | None] = [variant.name for variant in reproducer.variants]
@@ -37,8 +39,7 @@ def without_failing(reproducer: Reproducer, line: int, module: str) -> Shortened
         if failing is None:
             return None
         lost = list(_dependents(script.own, failing))
-        is_rival = name is None and _imports_another(failing, module)
-        if not _can_spare(script.own, failing, lost, is_rival=is_rival):
+        if not _can_spare(script.own, failing, lost):
             return None
         if (code := _blanked(script.own, [failing, *lost])) is None:
             return None
@@ -47,28 +48,28 @@ def without_failing(reproducer: Reproducer, line: int, module: str) -> Shortened
     return Shortened(reproducer, sorted(dependents))
 
 
-def _imports_another(node: ast.stmt, module: str) -> bool:
-    roots = {name.partition(".")[0] for name in imported_by([node])}
-    return bool(roots) and module.partition(".")[0] not in roots
-
-
-def _can_spare(
-    source: ParsedSource, failing: ast.stmt, lost: list[ast.stmt], *, is_rival: bool
-) -> bool:
-    """Only the timings of another library may be lost. In a script with none, all is the work."""
-    timings = timing_statements(source)
-    if not isinstance(failing, _PLAIN) or failing in timings:
+def _can_spare(source: ParsedSource, failing: ast.stmt, lost: list[ast.stmt]) -> bool:
+    """No work may go from the first timing to the last. In a script with none, all is timed."""
+    timings, work = timing_statements(source), working(source)
+    gone = [node for node in (failing, *lost) if node in work or node in timings]
+    if not isinstance(failing, _PLAIN) or any(map(_names_a_file, gone)):
         return False
     if not timings:
-        return isinstance(failing, _IMPORTS) and not any(node in lost for node in working(source))
-    return is_rival or not any(node in lost for node in timings)
+        return isinstance(failing, _IMPORTS) and not gone
+    return not any(timings[0].lineno <= node.lineno <= timings[-1].lineno for node in gone)
+
+
+def _names_a_file(node: ast.stmt) -> bool:
+    """What a call reads from a file, it may keep anywhere for the work to use."""
+    texts = (part.value for part in walk(node) if isinstance(part, ast.Constant))
+    moves = any(isinstance(part, ast.Call) and callee(part) == "chdir" for part in walk(node))
+    return not moves and any(isinstance(text, str) and _PATH.search(text) for text in texts)
 
 
 def _dependents(source: ParsedSource, failing: ast.stmt) -> Iterator[ast.stmt]:
-    """Those that read what a lost statement would have made or changed, or that would time it."""
-    timings = timing_statements(source)
+    """Those that read what a lost statement would have made or changed."""
+    work = working(source)
     spoilt: set[str] = set()
-    clocks: set[str] = set()
     reached: dict[str, set[str]] = {}
     for node in source.body:
         reads = _reads(source, node)
@@ -78,15 +79,11 @@ def _dependents(source: ParsedSource, failing: ast.stmt) -> Iterator[ast.stmt]:
             made, reached[node.name] = {node.name}, reads
         if node is not failing and not reads & spoilt:
             spoilt -= made
-            clocks |= made if node in timings and isinstance(node, ast.Assign) else set()
             continue
-        spoilt |= made
-        if not isinstance(node, _IMPORTS + _DEFINITIONS):
-            spoilt |= clocks
+        # A call may change what it is given.
+        spoilt |= made | (reads & source.variables if node in work else set())
         if node is not failing:
             yield node
-        elif node in working(source):
-            spoilt |= reads & source.variables  # A call may change what it is given.
 
 
 def _reads(source: ParsedSource, node: ast.stmt) -> set[str]:

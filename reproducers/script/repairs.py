@@ -45,7 +45,7 @@ _FROM = {
 }
 _NEED_NO_CALL = {"datetime", "dataclass", "perf_counter", "default_timer"}
 _NOTEBOOK_NAMES = {"display": "display = print", "profile": "profile = lambda function: function"}
-_PYTHON_2_NAMES = {"xrange": "range", "unicode": "str", "basestring": "str", "long": "int"}
+PYTHON_2_NAMES = {"xrange": "range", "unicode": "str", "basestring": "str", "long": "int"}
 _PRINT = re.compile(
     r"(?m)(?:^|[:;])[ \t]*+(print)(?:[ \t]*+(?=[#\n])|[ \t]*+(?=\")|[ \t]++(?![=(,.]))"
 )
@@ -104,11 +104,11 @@ def from_python_2(code: str) -> Repaired:
 
 def renamed_for_python_3(code: str) -> Repaired:
     source = source_of(code)
-    old = _PYTHON_2_NAMES.keys() & source.undefined if not source.imports_all else {"xrange"}
+    old = PYTHON_2_NAMES.keys() & source.undefined if not source.imports_all else {"xrange"}
     edits: list[tuple[ast.expr | ast.stmt, str]] = []
     for node in source.nodes:
         if isinstance(node, ast.Name) and node.id in old and node.id in source.undefined:
-            edits.append((node, _PYTHON_2_NAMES[node.id]))
+            edits.append((node, PYTHON_2_NAMES[node.id]))
         elif isinstance(node, ast.Attribute) and node.attr == "clock":
             edits += [(node, "time.process_time")] if dotted(node) == "time.clock" else []
         elif isinstance(node, ast.Import) and [a.name for a in node.names] == ["cPickle"]:
@@ -184,7 +184,7 @@ def unexplained(source: ParsedSource, module: str) -> frozenset[str]:
     if source.imports_all:
         return frozenset()
     explained = conventional_imports(source, module)
-    return source.undefined - explained.keys() - _PYTHON_2_NAMES.keys() - HELPERS
+    return source.undefined - explained.keys() - PYTHON_2_NAMES.keys() - HELPERS
 
 
 def submodule_imports(source: ParsedSource, module: str) -> list[str]:

@@ -15,7 +15,7 @@ from reproducers.script.entry_points import missed_its_work, only_entry_point
 from reproducers.script.missing_names import code_in_strings, timing_calls
 from reproducers.script.observations import failed_descriptions, psutil_renamed
 from reproducers.script.preamble import split_preamble, with_preamble
-from reproducers.script.repairs import conventional_imports
+from reproducers.script.repairs import PYTHON_2_NAMES, conventional_imports
 from reproducers.script.syntax import ParsedSource, callee, dotted, has_line, source_of, walk
 
 _NOTED = "After a trial run: "
@@ -116,8 +116,8 @@ def with_imports(
 
 
 def with_aliases(script: Script, failed: str, module: str) -> Reproducer | None:
-    """Conventional names, such as `np`, that only code in a string uses."""
-    lines: dict[str, str] = {}
+    """Conventional names, such as `np` or `xrange`, that only code in a string uses."""
+    lines = {old: f"__import__('builtins').{old} = {new}" for old, new in PYTHON_2_NAMES.items()}
     for part in code_in_strings(script.own):
         lines |= conventional_imports(part, module)
     if failed not in lines:

@@ -144,7 +144,7 @@ def _climbs(courses: Sequence[Course]) -> bool:
 
 def _in_steps(courses: Sequence[Course]) -> bool:
     """Whether memory rises by steps that go on to the end. Their pace shows only in the whole
-    curve, and the pause at its end must be no longer than one that a further step followed."""
+    curve, and the pause at its end must be no longer than one between two steps."""
 
     def steps_on(levels: Sequence[int]) -> bool:
         gains = [after - before for before, after in pairwise(levels[1:])]
@@ -154,9 +154,9 @@ def _in_steps(courses: Sequence[Course]) -> bool:
         if min(quarters) < max(LEAST_GAIN, fmean(quarters) / 2):
             return False
         pauses = "".join("|" if gain > fmean(gains) / 2 else "_" for gain in gains).split("|")
-        *earlier, last = map(len, pauses)
+        _, *between, last = map(len, pauses)
         pace = sum(quarters[2:]) / sum(quarters[:2])
-        return last <= max(earlier) and _KEEPS_PACE[0] <= pace <= _KEEPS_PACE[1]
+        return last <= max(between, default=0) and _KEEPS_PACE[0] <= pace <= _KEEPS_PACE[1]
 
     return all(steps_on(course.levels) for course in courses)
 

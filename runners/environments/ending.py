@@ -14,6 +14,8 @@ class Ending:
     line: int | None = None
     exception: str | None = None
     """Only its class, since a message can vary with the Python and the environment's path."""
+    names: tuple[str, ...] = ()
+    """Those that the message quotes, such as a missing attribute."""
 
     def is_of_same_row(self, other: "Ending") -> bool:
         return (self.point, self.setting) == (other.point, other.setting)

@@ -20,7 +20,10 @@ CLOCKED = "t = time.time()\n{}\nprint('took', time.time() - t)"
         ("import toy\nimport absent\ntoy.work()", 2, []),
         ("import toy\nimport absent\ntoy.work()\nprint(absent.__version__)", 2, [4]),
         ("import toy\ntoy.threads(4)\n%time toy.work()", 2, []),
-        ("import toy, time\nimport rival\n" + "\n".join([CLOCKED] * 2), 2, [4, 5]),
+        ("import toy\nfrom mine import load\n%time toy.work(load())\n%time toy.work()", 2, None),
+        ("import toy\nt = toy.Table()\nx = toy.absent()\nt.insert(x)\n%time t.find()", 3, None),
+        ("import toy\ntoy.load('index.db')\n%time toy.work()", 2, None),
+        ("import toy, time\ndef tic(): print(time.time())\ntic()\ntoy.absent()\ntic()", 4, None),
         ("import toy\nx = toy.absent()\nprint(x)\nx = 1\n%time toy.work(x)", 2, [3]),
         ("import toy\nimport absent\nx = absent.load()\ntoy.work(x)", 2, None),
         ("import toy\ntoy.absent()\ntoy.work()", 2, None),
@@ -34,8 +37,8 @@ CLOCKED = "t = time.time()\n{}\nprint('took', time.time() - t)"
     ],
 )
 def test_a_line_is_left_out_only_if_the_work_can_spare_it(script, line, dependents):
-    written = read(fenced(script.format("rival.work()", "toy.work()")), "toy")
-    shortened = without_failing(written, line, "toy")
+    written = read(fenced(script), "toy")
+    shortened = without_failing(written, line)
     assert (shortened and shortened.dependents) == dependents
     if shortened:
         before, after = (split_preamble(each)[1].split("\n") for each in (written, shortened[0]))
@@ -104,3 +107,11 @@ def test_a_second_try_that_is_stopped_leaves_the_first_result_marked_as_interrup
     with toy_index() as index:
         result = run_plan(plan, index, tmp_path, watcher=StopsTheSecond())
     assert (result.interrupted, result.subjects[0].error_line) == (True, 2)
+
+
+@pytest.mark.slow
+def test_the_warning_outlasts_a_later_try(run):
+    script = "import gc, toy\nimport my_helpers\ntoy.step()"
+    result = run(script, "Memory leak in toy 2.0.0, fine in 1.0.0")
+    assert any("over and over" in each for each in result.guesses)
+    assert result.warnings[0].startswith("Line 2 fails")

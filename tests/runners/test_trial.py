@@ -53,6 +53,10 @@ def tried(tmp_path):
 
 
 REPAIRED = {
+    "python-2-in-a-string": (
+        "import toy\neval('[toy.work() for _ in xrange(1)]')",
+        "xrange = range",
+    ),
     "export": ("work()", "`from toy import work`"),
     "export-in-a-function": ("def f():\n    Grid() @ 1\nf()", "`from toy import Grid`"),
     "export-as-a-base": ("class Mine(Square): pass\nMine().area()", "toy.shapes import Square"),

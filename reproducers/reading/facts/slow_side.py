@@ -118,7 +118,7 @@ def by_figures(
     """From the timings that the report quotes. `said` are its lines, without their code.
 
     The slowest side stands against the one that gives the reported `factor`, else the quickest.
-    Those that work on the same sizes go first.
+    Without a factor, one that works on other sizes comes last.
     """
 
     def between(start: int, end: int) -> list[tuple[float, str]]:
@@ -152,7 +152,8 @@ def by_figures(
     if not rivals:
         return None
     sizes = [set(_SIZE.findall(side.code)) for side in sides]
-    rivals = [i for i in rivals if sizes[i] == sizes[slow]] or rivals
+    unlike = [i for i in rivals if sizes[i] and sizes[slow] and sizes[i] != sizes[slow]]
+    rivals = rivals if factor else [i for i in rivals if i not in unlike] or rivals
     meant = seconds[slow] / factor if factor else min(seconds[i] for i in rivals)
     fast = min(rivals, key=lambda i: max(seconds[i] / meant, meant / seconds[i]))
     text = " / ".join(dict.fromkeys(figures[index][1].strip()[:90] for index in (slow, fast)))
@@ -170,7 +171,7 @@ def by_sentences(sides: Sequence[Described], comparisons: Sequence[Comparison]) 
         plain, full = _scores(words, said), _scores(in_full, said)
         scores = full if {1, -1} <= set(full) and not any(plain) else plain
         if len(set(scores)) > 1:
-            sure = {1, -1} <= set(scores) and said.evidence.status == "stated"
+            sure = {1, -1} <= set(plain) and said.evidence.status == "stated"
             evidence = Evidence(status="stated" if sure else "guessed", text=said.evidence.text)
             found.append(Ranking(scores.index(max(scores)), scores.index(min(scores)), evidence))
     return max(found, key=lambda each: each.is_stated, default=None)

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reproducers.metrics.measuring import matching, measure, reconcile
+from reproducers.metrics.sizes import size_series
 from reproducers.options import Options
 from reproducers.reproducer import Reproducer
 from reproducers.sample import Sample, Statement
@@ -289,7 +290,10 @@ TIMER = "import time\ndef bench(x):\n  t = time.time(); x(); report(x, time.time
 
 def of_calls(calls, output, finished=9):
     lines = range(4, 4 + len(calls))
-    ran = [Statement(line=n, end_line=n, text="", wall=0, cpu=0) for n in lines][:finished]
+    ran = [
+        Statement(line=n, end_line=n, text="", wall=0, cpu=0, finished=n < 4 + finished)
+        for n in lines
+    ]
     sample = Sample(status="failed", output=output, wall_time=99, statements=tuple(ran))
     return measure(sample, Reproducer(script=TIMER + "\n".join(calls)), Options())
 
@@ -312,7 +316,19 @@ def test_like_lines_of_unlike_calls_are_metrics_of_their_own(calls, output, expe
     assert {name: each.value for name, each in of_calls(calls, output).items()} == expected
 
 
-def test_a_sample_that_ends_after_the_first_call_shares_that_metric():
+@pytest.mark.parametrize("output", ["took 1 s\ntook 9 s", "took 1 s\ntook 9 s\ntook 5 s"])
+def test_a_call_that_fails_leaves_the_others_their_names(output):
+    found = of_calls(["bench(a)", "bench(b)", "bench(c)"], output, finished=2)
+    assert [found[f"took, for bench({each})"].value for each in "ab"] == [1, 9]
+
+
+def test_a_time_whose_call_is_not_known_is_given_to_none():
     calls = ["bench(a)", "bench(b)"]
-    whole, cut = of_calls(calls, "took 1 s\ntook 9 s"), of_calls(calls, "took 2 s", finished=1)
-    assert list(reconcile(cut, whole)) == ["took, for bench(a)"]
+    whole, skipped = of_calls(calls, "took 1 s\ntook 9 s"), of_calls(calls, "took 9 s")
+    assert list(reconcile(skipped, whole)) == ["took"]
+
+
+@pytest.mark.parametrize(("call", "count"), [("bench({0}, 5)", 1), ("bench({0}, {0})", 0)])
+def test_a_calls_number_is_a_size_only_if_it_alone_changes(call, count):
+    names = of_calls([call.format(n) for n in (100, 200, 400)], "took 1 s\n" * 3)
+    assert len(size_series(names, "")) == count

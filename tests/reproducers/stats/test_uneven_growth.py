@@ -28,6 +28,7 @@ def test_a_climb_with_pauses_is_growth_and_steps_or_a_slowing_one_are_not(gains,
     [
         ((0, 30, 900, 130, 0, 80, 930, 60, 0, 110, 910, 50, 0, 0, 0, 1070), "grows"),
         ((0, 0, 900, 0) * 4, "grows"),
+        ((0, 0) + (100,) * 12 + (0, 0), "inconclusive"),
         ((100,) * 14 + (0, 0), "inconclusive"),
         ((0, 0, 900, 0, 0, 0, 700, 0, 0, 0, 450, 0, 0, 0, 400, 0), "inconclusive"),
         ((0, 0, 900, 0) * 3 + (0, 0, 0, 0), "inconclusive"),

@@ -10,7 +10,9 @@ from reproducers.script.syntax import source_of
     ("script", "line"),
     [
         ("kept = []\nwhile True: kept.append(toy.make())", 2),
-        ("kept = {}\nfor i in many:\n  x = toy.make()\n  kept[i] = x", 4),
+        ("kept = set()\nfor i in many:\n  x = toy.make()\n  kept.add(x)", 4),
+        ("losses = []\nwhile True: losses.append(float(toy.make()))", None),
+        ("def now(): return process.rss\nseen = []\nwhile True: seen.append(now())", None),
         ("def f():\n  for i in few: pass\n  [toy.make() for _ in many]\nf()", 3),
         ("kept = []\ndef f(): kept.append(toy.make())\nwhile True: f()", 2),
         ("def f(): x = [toy.make() for _ in few]\nwhile True: f()", None),

@@ -238,7 +238,7 @@ def test_memory_that_swings_widely_denies_no_leak():
 
 
 def test_a_lone_version_leads_though_the_newest_release_is_unclear():
-    shapes = {"1.0": flat, "2.0": lambda seconds: 9 * MB * math.log1p(seconds)}
+    shapes = {"1.0": flat, "2.0": lambda seconds: 9 * MB * math.log1p(math.log1p(seconds))}
     result, *_ = watch(shapes, claim().model_copy(update={"alone": True}))
     assert [each.growth.verdict for each in result.subjects] == ["flat", "inconclusive"]
     assert suspect_of(result)[0].version == "1.0"
