@@ -259,6 +259,7 @@ _NO_ANSWER = {
     "little_memory": "The script uses too little memory to show a change. Make its data larger.",
     "growth_not_claimed": "The report may be about how much memory is used, and not its growth.",
     "script_collects": "The script keeps what it makes on line {line}, so this may be no leak.",
+    "times_less": "{version:version} printed fewer timings, so it may have skipped some work.",
     "good_is_slow": "The report calls {version:version} fast, but that did not end either.",
     "other_version": "The report is about {version:version}, which does not show it.",
 }

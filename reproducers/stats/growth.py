@@ -106,7 +106,8 @@ def needs_longer(courses: Sequence[Course]) -> bool:
     """Whether memory still rises, but too little or too unevenly for more such curves to tell."""
     gain = _gain(courses) if courses else 0.0
     uneven = gain >= _RESOLUTION and (gain < LEAST_GAIN or not keeps_pace(courses))
-    return uneven or (_floor_rises(courses) and _falls(courses))
+    pauses = any(min(course.gains) < _RESOLUTION for course in courses)
+    return uneven or (pauses and _floor_rises(courses))
 
 
 def difference(before: Growth, after: Growth) -> Verdict:
@@ -163,12 +164,8 @@ def _in_steps(courses: Sequence[Course]) -> bool:
 
 def _wobbles(courses: Sequence[Course]) -> bool:
     """Whether memory falls as well as rises, and ends near where it was."""
-    near = _gain(courses) < _WOBBLE * fmean(course.levels[-1] for course in courses)
-    return near and _falls(courses)
-
-
-def _falls(courses: Sequence[Course]) -> bool:
-    return all(min(course.gains) < -_RESOLUTION for course in courses)
+    falls = all(min(course.gains) < -_RESOLUTION for course in courses)
+    return falls and _gain(courses) < _WOBBLE * fmean(course.levels[-1] for course in courses)
 
 
 def _floor_rises(courses: Sequence[Course]) -> bool:

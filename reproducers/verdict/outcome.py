@@ -132,6 +132,9 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
         return Remark("far_less")
     if deciding_pair(result):
         return None
+    fast, slow = (subject, baseline) if backwards else (baseline, subject)
+    if fast and slow and _times_less(result, fast, slow):
+        return Remark("times_less", version=fast.version)
     good = next((s for s in main_rows(result) if stands_for(s, claim.good)), None)
     if good and good.status == "timeout" and good not in (subject, baseline):
         return Remark("good_is_slow", version=good.version)
@@ -145,6 +148,16 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     ):
         return Remark("other_version", version=reported.version)
     return None
+
+
+def _times_less(result: Result, fast: Subject, slow: Subject) -> bool:
+    """Whether the fast one is so only by the harness's clock, and printed fewer of its timings."""
+    own, others = (
+        {name for name, metric in each.metrics.items() if metric.printed and not metric.is_memory}
+        for each in (fast, slow)
+    )
+    ended = fast.status == slow.status == "ok"
+    return ended and result.headline not in own and len(own) < len(others)
 
 
 def _is_from_imports(*ends: Subject) -> bool:

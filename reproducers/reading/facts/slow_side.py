@@ -9,7 +9,6 @@ from typing import NamedTuple
 from reproducers.metrics.output_numbers import text_figures
 from reproducers.metrics.prints import Prints
 from reproducers.metrics.units import word_set, words_of
-from reproducers.profiles import IMPORTED_AS
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS
 from reproducers.reading.facts.sentences import Sentence, tone_of
 from reproducers.reproducer import Evidence
@@ -118,7 +117,7 @@ def by_figures(
     """From the timings that the report quotes. `said` are its lines, without their code.
 
     The slowest side stands against the one that gives the reported `factor`, else the quickest.
-    Without a factor, one that works on other sizes comes last.
+    One that works on other sizes comes last, unless only it gives the factor.
     """
 
     def between(start: int, end: int) -> list[tuple[float, str]]:
@@ -151,11 +150,12 @@ def by_figures(
     rivals = [i for i in _rivals(sides, slow, comparisons) if _APART * seconds[i] <= seconds[slow]]
     if not rivals:
         return None
-    sizes = [set(_SIZE.findall(side.code)) for side in sides]
-    unlike = [i for i in rivals if sizes[i] and sizes[slow] and sizes[i] != sizes[slow]]
-    rivals = rivals if factor else [i for i in rivals if i not in unlike] or rivals
     meant = seconds[slow] / factor if factor else min(seconds[i] for i in rivals)
-    fast = min(rivals, key=lambda i: max(seconds[i] / meant, meant / seconds[i]))
+    off = {i: max(seconds[i] / meant, meant / seconds[i]) for i in rivals}
+    sizes = [set(_SIZE.findall(side.code)) for side in sides]
+    like = [i for i in rivals if not (sizes[i] and sizes[slow]) or sizes[i] == sizes[slow]]
+    fitting = [i for i in like if not factor or off[i] <= _APART]
+    fast = min(fitting or rivals, key=off.__getitem__)
     text = " / ".join(dict.fromkeys(figures[index][1].strip()[:90] for index in (slow, fast)))
     evidence = Evidence(status="stated" if sure else "guessed", text=text)
     return Ranking(slow, fast, evidence, round(seconds[slow] / seconds[fast], 2))
@@ -164,23 +164,18 @@ def by_figures(
 def by_sentences(sides: Sequence[Described], comparisons: Sequence[Comparison]) -> Ranking | None:
     """From words of "A is slower than B" that only one side's label or code has."""
     words = [_telling(f"{side.label} {side.code}") for side in sides]
-    in_full = [each | _telling(" ".join(IMPORTED_AS.get(w, "") for w in each)) for each in words]
+    own = [each.difference(*words[:i], *words[i + 1 :]) for i, each in enumerate(words)]
     found = []
     for said in comparisons:
-        # A package's short name is in much code that the sentence does not mean by its full one.
-        plain, full = _scores(words, said), _scores(in_full, said)
-        scores = full if {1, -1} <= set(full) and not any(plain) else plain
+        scores = [
+            bool(each & (said.slow - said.fast)) - bool(each & (said.fast - said.slow))
+            for each in own
+        ]
         if len(set(scores)) > 1:
-            sure = {1, -1} <= set(plain) and said.evidence.status == "stated"
+            sure = {1, -1} <= set(scores) and said.evidence.status == "stated"
             evidence = Evidence(status="stated" if sure else "guessed", text=said.evidence.text)
             found.append(Ranking(scores.index(max(scores)), scores.index(min(scores)), evidence))
     return max(found, key=lambda each: each.is_stated, default=None)
-
-
-def _scores(words: Sequence[frozenset[str]], said: Comparison) -> list[int]:
-    """For each side's words, 1 if it alone has one of the slow end's, and -1 for the fast end's."""
-    own = (each.difference(*words[:i], *words[i + 1 :]) for i, each in enumerate(words))
-    return [bool(w & (said.slow - said.fast)) - bool(w & (said.fast - said.slow)) for w in own]
 
 
 def sign_of(label: str) -> int:

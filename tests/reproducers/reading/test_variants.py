@@ -410,12 +410,6 @@ def test_the_seconds_that_a_session_shows_below_timeit_say_which_is_slow():
     )
 
 
-def test_a_package_in_a_sentence_is_its_short_name_in_the_code():
-    script = fenced("%timeit pd.DataFrame([1])\n%timeit pl.DataFrame([1])")
-    found = read(script, "polars", "Polars is slower than pandas")
-    assert ends(found) == ("pl.DataFrame([1])", "pd.DataFrame([1])", "guessed")
-
-
 def test_the_slow_side_stands_against_one_of_its_own_size():
     timings = {"np.ones(100)": 1, "np.eye(100)": 2, "np.ones(9000)": 30, "np.eye(9000)": 900}
     script = "\n".join(f"%timeit {code}\n{ms} ms per loop" for code, ms in timings.items())

@@ -242,3 +242,11 @@ def test_a_lone_version_leads_though_the_newest_release_is_unclear():
     result, *_ = watch(shapes, claim().model_copy(update={"alone": True}))
     assert [each.growth.verdict for each in result.subjects] == ["flat", "inconclusive"]
     assert suspect_of(result)[0].version == "1.0"
+
+
+@pytest.mark.parametrize(("most", "verdict"), [(5, "flat"), (999, "grows")])
+def test_steps_are_followed_for_longer_in_case_they_end(most, verdict):
+    def steps(seconds):
+        return 90 * MB * min(seconds // 2.1, most)
+
+    assert watch({"1.0": steps}, claim(bad="1.0"))[0].subjects[0].growth.verdict == verdict

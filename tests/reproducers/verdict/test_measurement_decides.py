@@ -324,3 +324,9 @@ def test_work_that_may_have_been_skipped_or_drowned_is_not_denied(script, output
     assert list(result.blind_spots) == spots
     assert outcome_of(result).kind == ("measured" if spots else "not-reproduced")
     assert ("`main` was timed as a whole" in open_part(result)) == ("timed_whole" in spots)
+
+
+def test_a_version_that_skips_a_timing_is_not_taken_for_the_fast_one():
+    result = run({"1": prints(1, old=1), "2": prints(9, old=1, new=8)}, claim=claim())
+    assert outcome_of(result).kind == "measured"
+    assert "`1` printed fewer timings" in headline(result)
