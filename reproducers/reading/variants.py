@@ -70,15 +70,18 @@ def compared_code(
         if claim.metrics and not magics:
             break
         worded = [by_labels(sides), by_sentences(sides, comparisons)]
-        ranking = most_certain([by_figures(sides, said, claim.factor, comparisons), *worded])
+        quoted = by_figures(sides, said, claim.factor, comparisons)
+        ranking = most_certain([quoted, *worded])
         sizes = len(sides) > 2 and len({_NUMBERS.sub("", side.code) for side in sides}) == 1
         stated = ranking is not None and ranking.is_stated
         if history or sizes or found.are_stages:
             compared = stated and any(worded)
         elif found.plain:
-            compared = stated
+            compared = stated or bool(quoted and quoted.is_stated)
         elif ranking:
-            compared = any(worded) or magics or bool(comparisons) or found.are_alike
+            # Without a complaint about one version, all that is left is to guess at two.
+            signs = (any(worded), magics, comparisons, found.are_alike, not claim.alone)
+            compared = any(signs)
         else:
             compared = bool(comparisons) and (magics or len(sides) == 2)
         if compared:

@@ -19,6 +19,7 @@ from reproducers.rendering.gaps import gap_words
 from reproducers.rendering.growth import growth_sentence, newest_sentence, step_words, unnamed_words
 from reproducers.rendering.one_version import (
     cost_words,
+    failure_words,
     newest_words,
     other_timings,
     reported_cost,
@@ -84,8 +85,9 @@ def answer_to(result: Result) -> Answer:
     if result.verdict == "failed":
         problem = one_line(result.problem or "", 1500)
         lead = NOTHING_COMPARED if has_figures(result) else NOTHING_MEASURED
-        if problem.lower().startswith(lead.lower()):
-            return Answer(lead, problem[len(lead) :] or ".")
+        for own in (NOTHING_COMPARED, NOTHING_MEASURED):
+            if problem.lower().startswith(own.lower()):
+                return Answer(own, problem[len(own) :] or ".")
         return Answer(lead, ".", problem)
     where = " on a CPU, not a GPU" if cpu_stood_in(result) else ""
     if result.bisection and (result.bisection.steps or result.verdict != "inconclusive"):
@@ -96,7 +98,12 @@ def answer_to(result: Result) -> Answer:
         lead = f"{_opening(outcome_of(result))}: {shapes}"
         return Answer(lead, f"{span}{where and ','}{where}.", rest)
     if not is_growth(result) and (only := only_subject(result)):
-        more = [reported_cost(result), other_timings(result, only), newest_words(result, only)]
+        more = [
+            failure_words(only),
+            reported_cost(result),
+            other_timings(result, only),
+            newest_words(result, only),
+        ]
         told = filter(None, more)
         unnamed = "" if only.named else "; the report names no version"
         if unnamed and claim_of(result).bad:

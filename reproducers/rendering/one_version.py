@@ -41,6 +41,16 @@ def other_timings(result: Result, subject: Subject) -> str:
     )
 
 
+def failure_words(subject: Subject) -> str:
+    """Figures from before a failure may be of the setup alone."""
+    fails = subject.status == "partial" and subject.error_line
+    return (
+        f"It fails on line {subject.error_line}, so that may not be the reported work."
+        if fails
+        else ""
+    )
+
+
 def reported_cost(result: Result) -> str:
     figures = claim_of(result).figures
     return (

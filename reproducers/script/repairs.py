@@ -153,7 +153,7 @@ def conventional_imports(source: ParsedSource, module: str) -> dict[str, str]:
     if not names:
         return {}
     attributes: dict[str, set[str]] = {}
-    for node in source.nodes:
+    for node in (node for part in (source, *source.executed) for node in part.nodes):
         if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
             attributes.setdefault(node.value.id, set()).add(node.attr)
     used = [module, *(name.partition(".")[0] for name in source.imports), *names]

@@ -122,6 +122,13 @@ class ParsedSource:
         return any(isinstance(node, ast.alias) and node.name == "*" for node in self.nodes)
 
     @cached_property
+    def executed(self) -> list["ParsedSource"]:
+        """The code that it gives to `exec` as a literal, as the setup of `%%timeit` becomes."""
+        calls = self.calls if "exec(" in self.text else []
+        given = (call.args[0] for call in calls if dotted(call.func) == "exec" and call.args)
+        return [ParsedSource(str(each.value)) for each in given if isinstance(each, ast.Constant)]
+
+    @cached_property
     def _names(self) -> tuple[frozenset[str], frozenset[str]]:
         bound: set[str] = set()
         read: set[str] = set()
@@ -141,10 +148,8 @@ class ParsedSource:
                         read.add(symbol.get_name())
                 elif symbol.is_declared_global():
                     bound.add(symbol.get_name())
-        for call in self.calls if "exec(" in text else ():
-            if dotted(call.func) == "exec" and call.args and isinstance(call.args[0], ast.Constant):
-                inner = ParsedSource(str(call.args[0].value))
-                bound, read = bound | inner.defined, read | inner.undefined
+        for inner in self.executed:
+            bound, read = bound | inner.defined, read | inner.undefined
         for _, parameters in _TYPE_PARAMETERS.findall(self.text):
             bound.update(re.findall(r"\w+", parameters))
         return frozenset(bound), frozenset(read - bound - BUILT_IN - {"__class__"})

@@ -312,7 +312,8 @@ class ComparisonSet:
             return Remark("idle", reason=self.idle)
         if statuses <= {"timeout", "failed"}:
             return Remark("never_ends")
-        if not is_trivial([self.rows[i] for i in sampled]):
+        in_question = [0] if self._is_about_cost and self.rows[0].works else sampled
+        if not is_trivial([self.rows[i] for i in in_question]):
             return None
         return Remark("trivial")
 

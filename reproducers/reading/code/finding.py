@@ -1,6 +1,7 @@
 """A report's script: from its blocks, with the files that it pastes, or else from a sentence."""
 
 import ast
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -34,6 +35,10 @@ def find_script(
     kept = [*sorted(used), *(name for name in texts if is_data_file(name))][:MAX_FILES]
     choice = replace(choice, files={name: texts[name] for name in kept})
 
+    quotes = (re.search(rf"\bimport {re.escape(module)}\b", t) for b in blocks for _, t in b.lines)
+    if about_import and module and not choice.code and any(quotes):
+        guess = f"The report has no script, so its `import {module}` is timed; {OVERRIDE}."
+        return replace(choice, code=f"import {module}\n", guesses=(guess,), weak=True)
     setup = source_of(choice.code or "")
     prepares = setup.tree and all(isinstance(node, _PREPARES) for node in setup.tree.body)
     if about_import or not prepares or measures_itself(setup.masked):

@@ -24,7 +24,7 @@ class _Cell:
     """The number in IPython's prompt. None after `>>>`."""
     lines: list[TextLine] = field(default_factory=list)
     typed: set[int] = field(default_factory=set)
-    """The lines that had a prompt."""
+    """The lines that had a prompt, or that IPython's prompt for more followed."""
 
 
 def is_session(lines: Sequence[TextLine]) -> bool:
@@ -56,6 +56,9 @@ def _cells(lines: Sequence[TextLine]) -> list[_Cell]:
             text = _AUTOMAGIC.sub("%", text) if prompt[1] else text
         elif cell.typed and (prompt := _CONTINUATION.match(text)):
             text = text[prompt.end() :]
+            # A pasted block keeps its prompts only at its ends. Nothing is printed before it ends.
+            if cell.count and ":" in prompt[0] and cell.lines[0].text.startswith("%%"):
+                cell.typed.update(line.number for line in cell.lines)
         cells[-1].lines.append(TextLine(number, text))
         cells[-1].typed.update([number] if prompt else [])
     return cells

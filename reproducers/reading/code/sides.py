@@ -21,6 +21,7 @@ _NUMBERING = re.compile(r"^\W*+(?:\d{1,2} ?[-.):]\s+)?")
 _GUARD = "__name__ == '__main__'"
 _STARTS_PROCESSES = re.compile(r"(?i)process(?:ing|\(|pool)|spawn|cluster|client|workers")
 _COUNT = re.compile(r"\bnumber ?= ?(\w+)")
+_NAMING_LINE = re.compile(r"[^])}].*+(?<!,)$")
 _NO_NAME = re.compile(r"(?i)\d ?[mµμun]?s(?:ec\w*)?\b|repro|example|code|output|follow|\bthis\b")
 
 
@@ -269,6 +270,7 @@ def _timed_parts(snippet: Snippet, sources: Sequence[ParsedSource]) -> list[Side
     """Each `%timeit` or call of a timer, and each run from a clock's start to its print."""
     source = snippet.source
     timing, body = timing_statements(source, *sources), source.body
+    timing = [node for node in timing if not _makes_timer(node)]
     # `day = datetime.now()` is data, unless something is subtracted.
     if not any(isinstance(getattr(node, "op", None), ast.Sub) for node in source.nodes):
         timing = [node for node in timing if not _is_stamp(node)]
@@ -320,6 +322,12 @@ def _is_stamp(node: ast.stmt) -> bool:
     return isinstance(call, ast.Call) and is_clock(callee(call)) and not call.args
 
 
+def _makes_timer(node: ast.stmt) -> bool:
+    """A `timeit.Timer` times nothing until it is asked to."""
+    call = node.value if isinstance(node, ast.Assign) else None
+    return isinstance(call, ast.Call) and callee(call) == "Timer" and bool(call.args)
+
+
 def _is_setting(node: ast.stmt) -> bool:
     calls = [callee(part) for part in walk(node) if isinstance(part, ast.Call)]
     if isinstance(node, ast.Assign):
@@ -359,10 +367,11 @@ def _below_magic(code: str) -> str:
 
 
 def _own_lines(codes: Sequence[str]) -> list[str]:
-    """For each, the last line that no other has."""
+    """For each, the last line that no other has, and that is no mere part of a list."""
     bare = (ParsedSource(code).uncommented.split("\n") for code in codes)
     lines = [
-        [line.strip() for line in each if line.strip() and not has_magic(line)] for each in bare
+        [line.strip() for line in each if _NAMING_LINE.match(line.strip()) and not has_magic(line)]
+        for each in bare
     ]
     return [
         next((line for line in own[::-1] if sum(line in each for each in lines) == 1), "")

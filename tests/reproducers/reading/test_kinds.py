@@ -177,3 +177,19 @@ def test_a_short_name_means_the_package_under_test_before_any_other():
 def test_an_unknown_function_in_backticks_is_not_timed_beside_a_known_one():
     found = read("It is slow since `malloc(9)` is called. `np.ones(9)` takes 2 s.")
     assert "malloc" not in found.script
+
+
+def test_a_cells_body_without_prompts_is_code_if_a_prompt_follows_it():
+    session = "In [2]: %%timeit t = np.arange(9)\nfor _ in t: pass\n   ...: \n1 ms per loop"
+    script = "\n".join(own_lines(read(fenced(session))))
+    assert (
+        script.index("np.arange(9)") < script.index("_timeit(") < script.index("for _ in t: pass")
+    )
+
+
+@pytest.mark.parametrize(
+    ("title", "script"), [("Import slowdown", "import numpy\n"), ("Slow", None)]
+)
+def test_a_report_on_import_time_needs_no_more_script_than_the_import(title, script):
+    body = fenced("$ seq 2 | xargs -I -- python3 -X importtime -c 'import numpy' | tail", "")
+    assert read(body, "numpy", title).script == script

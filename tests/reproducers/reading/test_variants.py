@@ -425,3 +425,31 @@ def test_functions_that_a_decorator_times_are_timings():
     )
     found = read(fenced(script), "numpy", "eye is slower than ones")
     assert ends(found)[:2] == ("by_eye()", "by_ones()")
+
+
+def test_two_quoted_timings_are_compared_where_there_is_no_complaint_and_no_version():
+    script = "import time\n" + clocked("np.eye(9)") + clocked("np.ones(9)")
+    found = read(
+        fenced(script) + fenced("one: 6.5 seconds\ntwo: 1.6 seconds", ""), "numpy", "Why two?"
+    )
+    assert ends(found)[:2] == ("np.eye(9)", "np.ones(9)")
+
+
+def test_making_a_timer_is_setup():
+    script = "from timeit import Timer\na = Timer(np.eye)\nb = Timer(np.ones)\n"
+    script += "print(a.timeit(number=9))\nprint(b.timeit(number=9))"
+    found = read(fenced(script) + fenced("a: 6.5 seconds\nb: 1.6 seconds", ""), "numpy", "Why two?")
+    assert "a.timeit" in parts(found, found.claim.slow)[1]
+    assert len(found.variants) == 2
+
+
+def test_a_vague_sentence_makes_quoted_times_a_guess_and_does_not_hide_them():
+    script = fenced("import numpy as np\n# 10 seconds\nnp.eye(9)\n\n# 1 second\nnp.ones(9)")
+    found = read(script + "It should ideally not be worse than ones.", "numpy", "It is slow")
+    assert ends(found) == ("np.eye(9)", "np.ones(9)", "guessed")
+
+
+def test_a_long_call_is_named_by_its_first_line():
+    call = f"np.full(\n    {'9' * 70},\n    0,\n)"
+    script = fenced(f"import numpy as np\n# 10 seconds\n{call}\n\n# 1 second\nnp.ones(9)")
+    assert ends(read(script, "numpy", "It is slow"))[0] == "np.full("

@@ -81,3 +81,12 @@ def test_the_other_of_two_timings_is_told_however_near():
 def test_its_timings_are_told_though_the_newest_release_does_not_end():
     result = alone({"1.0": prints(41, load=1, fit=40, noise=1e-4), "2.0": hangs(500)})
     assert "The longest that it times, `fit`, takes 40 s. The quickest" in headline(result)
+
+
+def test_a_figure_from_before_a_failure_is_told_with_the_failure():
+    assert "in 1.0. It fails on line 7, so" in headline(alone({"1.0": fails(setup=2)}))
+
+
+def test_a_script_that_does_nothing_in_its_version_is_called_that():
+    words = headline(alone({"1.0": prints(0.0003), "2.0": prints(0.003)}))
+    assert words.startswith("Nothing was measured: the script prints no timing, and ends within")
