@@ -34,7 +34,8 @@ def without_failing_lines(
     while len(warnings) < _MOST_LINES and len(tried) > len(warnings):
         failure = _failure_of_all(tried[-1])
         line = failure and failure.error_line
-        if not (failure and line and (shortened := without_failing(script, line))):
+        shortened = without_failing(script, line, failure.error or "") if failure and line else None
+        if not (failure and shortened):
             break
         warnings.append(words_for(Remark("left_out", line=line, error=failure.error)))
         dependents += shortened.dependents

@@ -16,6 +16,7 @@ from reproducers.reading.code.sides import (
     which_are_work,
 )
 from reproducers.reading.edits import Edit, edit_in
+from reproducers.reading.facts.claims import recalls
 from reproducers.reading.facts.sentences import Sentence
 from reproducers.reading.facts.slow_side import (
     Described,
@@ -59,6 +60,8 @@ def compared_code(
         or speaks_of_the_past(blocks[0].lines[0].text)
         or any(word.startswith(_HISTORY) for sentence in prose for word in sentence.words)
     )
+    complains = claim.status("change") != "unknown"
+    asks_nothing_else = not (complains or ends.versions or any(map(recalls, prose)))
     for found in possible_sides(choice, sign_of):
         sides = [Described(side.label, found.reached(side), side.place) for side in found.sides]
         magics = all(has_magic(side.code) for side in found.sides)
@@ -79,9 +82,7 @@ def compared_code(
         elif found.plain:
             compared = stated or bool(quoted and quoted.is_stated)
         elif ranking:
-            # Without a complaint about one version, all that is left is to guess at two.
-            signs = (any(worded), magics, comparisons, found.are_alike, not claim.alone)
-            compared = any(signs)
+            compared = any((*worded, magics, comparisons, found.are_alike, asks_nothing_else))
         else:
             compared = bool(comparisons) and (magics or len(sides) == 2)
         if compared:

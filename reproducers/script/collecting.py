@@ -10,12 +10,12 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
 _ADDS = {"append", "extend", "add", "insert", "appendleft"}
-_FREES = {"pop", "popleft", "clear", "remove", "discard"}
-_CONTAINERS = {"list", "set", "deque"}
+_FREES = {"pop", "popleft", "popitem", "clear", "remove", "discard"}
+_CONTAINERS = {"list", "dict", "set", "deque"}
 _READING = re.compile(
     r"(?i)mem|rss|usage|time|clock|perf_counter|get_?size|\blen\(|_[kmg]b\b|statm"
 )
-_NUMBERS = {"float", "int", "round", "str", "item", "asscalar"}
+_NUMBERS = {"float", "int", "round", "item", "asscalar"}
 
 
 def collecting_line(source: ParsedSource, line: int) -> int | None:
@@ -67,6 +67,9 @@ def _collected(source: ParsedSource, loop: Sequence[ast.AST]) -> int | None:
                 lasting.discard(dotted(owner))
             case ast.Call(func=ast.Attribute(value=owner, attr=name), args=[*_, value]):
                 added += [(dotted(owner), value)] if name in _ADDS else []
+            case ast.Assign(targets=[ast.Subscript(value=owner, slice=ast.Name(id=key))]):
+                counts = isinstance(loop[0], ast.For) and dotted(loop[0].target) == key
+                added += [(dotted(owner), node.value)] if counts else []
     kept = (value for owner, value in added if owner in lasting and _is_made(source, value, values))
     return next((value.lineno for value in kept), None)
 
@@ -79,7 +82,7 @@ def _assigned(nodes: Sequence[ast.AST]) -> dict[str, ast.expr]:
 def _is_container(value: ast.expr) -> bool:
     if isinstance(value, ast.Call):
         return callee(value) in _CONTAINERS and not value.keywords and len(value.args) < 2
-    return isinstance(value, ast.List | ast.Set)
+    return isinstance(value, ast.List | ast.Dict | ast.Set)
 
 
 def _is_made(source: ParsedSource, value: ast.expr, values: Mapping[str, ast.expr]) -> bool:

@@ -16,6 +16,7 @@ from reproducers.script.variants import changed_by, first_line, timing_statement
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _PATH = re.compile(r"[/\\]|\.\w{1,8}$")
+_NO_FILE = re.compile(r"(?i)file|OSError|IOError|\bopen\b|\bpath\b")
 _PLAIN = (*_IMPORTS, ast.Expr, ast.Assign, ast.AnnAssign)
 """A check or a `raise` fails by design, and a block is likely to hold the work."""
 
@@ -26,7 +27,7 @@ class Shortened(NamedTuple):
     """The first lines of the other statements that were left out."""
 
 
-def without_failing(reproducer: Reproducer, line: int) -> Shortened | None:
+def without_failing(reproducer: Reproducer, line: int, error: str) -> Shortened | None:
     """Without the statement at the reporter's `line`, and without those that depend on it.
 
     None if that could lose the work that the report is about.
@@ -39,7 +40,7 @@ def without_failing(reproducer: Reproducer, line: int) -> Shortened | None:
         if failing is None:
             return None
         lost = list(_dependents(script.own, failing))
-        if not _can_spare(script.own, failing, lost):
+        if not _can_spare(script.own, failing, lost) or _lacks_file(failing, error):
             return None
         if (code := _blanked(script.own, [failing, *lost])) is None:
             return None
@@ -62,8 +63,16 @@ def _can_spare(source: ParsedSource, failing: ast.stmt, lost: list[ast.stmt]) ->
 def _names_a_file(node: ast.stmt) -> bool:
     """What a call reads from a file, it may keep anywhere for the work to use."""
     texts = (part.value for part in walk(node) if isinstance(part, ast.Constant))
-    moves = any(isinstance(part, ast.Call) and callee(part) == "chdir" for part in walk(node))
-    return not moves and any(isinstance(text, str) and _PATH.search(text) for text in texts)
+    return not _moves(node) and any(isinstance(text, str) and _PATH.search(text) for text in texts)
+
+
+def _lacks_file(failing: ast.stmt, error: str) -> bool:
+    """The path may be in a variable, and each package words this error in its own way."""
+    return not (isinstance(failing, _IMPORTS) or _moves(failing)) and bool(_NO_FILE.search(error))
+
+
+def _moves(node: ast.stmt) -> bool:
+    return any(isinstance(part, ast.Call) and callee(part) == "chdir" for part in walk(node))
 
 
 def _dependents(source: ParsedSource, failing: ast.stmt) -> Iterator[ast.stmt]:

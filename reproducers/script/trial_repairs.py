@@ -87,7 +87,7 @@ def repaired(script: Script, sample: Sample) -> Reproducer | None:
     else:
         repairs = [_without_input, _without_debugger, _with_awaits, _with_timeit_globals]
         repairs += [_without_cost_checks, _without_window, _as_in_a_notebook, _without_wait]
-        repairs += [_with_psutil_renamed, _without_descriptions, _with_later_imports]
+        repairs += [_with_psutil_renamed, _without_descriptions]
     return next(filter(None, (repair(script, sample) for repair in repairs)), None)
 
 
@@ -272,19 +272,6 @@ def _without_descriptions(script: Script, sample: Sample) -> Reproducer | None:
     prints = failed_descriptions(script.own, sample.output[-_TAIL:])
     note = f"left out the description of the build on {_lines(prints)}, which a version lacks."
     return script.changed(note, edits=[(node, "None") for node in prints])
-
-
-def _with_later_imports(script: Script, sample: Sample) -> Reproducer | None:
-    """A session may use a name first, and import it when that has failed."""
-    name, line = undefined_name(sample), sample.error_line
-    later = [
-        ast.unparse(node)
-        for node in script.own.body
-        if isinstance(node, ast.Import | ast.ImportFrom) and name and line and node.lineno > line
-        if any((each.asname or each.name).partition(".")[0] in (name, "*") for each in node.names)
-    ]
-    listed = ", ".join(f"`{each}`" for each in later)
-    return script.changed(f"ran {listed} first, for line {line}.", ahead=later)
 
 
 def _without_wait(script: Script, sample: Sample) -> Reproducer | None:

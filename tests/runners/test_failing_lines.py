@@ -38,7 +38,7 @@ CLOCKED = "t = time.time()\n{}\nprint('took', time.time() - t)"
 )
 def test_a_line_is_left_out_only_if_the_work_can_spare_it(script, line, dependents):
     written = read(fenced(script), "toy")
-    shortened = without_failing(written, line)
+    shortened = without_failing(written, line, "`AttributeError`")
     assert (shortened and shortened.dependents) == dependents
     if shortened:
         before, after = (split_preamble(each)[1].split("\n") for each in (written, shortened[0]))
@@ -115,3 +115,9 @@ def test_the_warning_outlasts_a_later_try(run):
     result = run(script, "Memory leak in toy 2.0.0, fine in 1.0.0")
     assert any("over and over" in each for each in result.guesses)
     assert result.warnings[0].startswith("Line 2 fails")
+
+
+@pytest.mark.slow
+def test_a_line_that_fails_for_want_of_a_file_stays(run):
+    script = "import toy\npath = 'index.db'\ntoy._kept.append(open(path))\n%time toy.work()"
+    assert run(script).outcome == "failed"

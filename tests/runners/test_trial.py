@@ -53,8 +53,6 @@ def tried(tmp_path):
 
 
 REPAIRED = {
-    "imported-later": ("work()\nfrom toy import work", "ran `from toy import work` first"),
-    "all-imported-later": ("work()\nfrom toy import *", "ran `from toy import *` first"),
     "python-2-in-a-string": (
         "import toy\neval('[toy.work() for _ in xrange(1)]')",
         "xrange = range",

@@ -35,8 +35,7 @@ def find_script(
     kept = [*sorted(used), *(name for name in texts if is_data_file(name))][:MAX_FILES]
     choice = replace(choice, files={name: texts[name] for name in kept})
 
-    quotes = (re.search(rf"\bimport {re.escape(module)}\b", t) for b in blocks for _, t in b.lines)
-    if about_import and module and not choice.code and any(quotes):
+    if about_import and module and not choice.code and _quotes_only_import(blocks, module):
         guess = f"The report has no script, so its `import {module}` is timed; {OVERRIDE}."
         return replace(choice, code=f"import {module}\n", guesses=(guess,), weak=True)
     setup = source_of(choice.code or "")
@@ -54,3 +53,12 @@ def find_script(
         weak=choice.weak or not setup.text,
         snippets=(*choice.snippets, *quoted),
     )
+
+
+def _quotes_only_import(blocks: Sequence[Block], module: str) -> bool:
+    """Whether the report has `import module` as code, and imports no part of it anywhere."""
+    name = re.escape(module)
+    lines = [(block, text) for block in blocks for _, text in block.lines]
+    if any(re.search(rf"\b(?:from {name}\b|import {name}\.)", text) for _, text in lines):
+        return False
+    return any(re.search(rf"{'' if b.fenced else '`'}import {name}\b", text) for b, text in lines)

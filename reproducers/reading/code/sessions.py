@@ -15,6 +15,7 @@ _PROMPT = re.compile(r"[ \t]*+(?:(?:>>>|(?:\[(?:ins|nav)\] +)?In ?\[([\d *]{0,6}
 _CONTINUATION = re.compile(r"[ \t]*+(?:\.{3,}+ ?:|\.\.\.(?!\.)|…:?) ?")
 _AUTOMAGIC = re.compile(r"^(?=(?:time|prun|cd|ls|run|load_ext|pip|pylab) +[^\s=(.,]|c?paste$|pwd$)")
 _FAILURE = re.compile(r"\s*+(?:Traceback \(most recent|\w+Error(?::| +Traceback))")
+_ENDED = re.compile(rf"^{_FAILURE.pattern}|^Out\[|per loop|Wall time")
 _GOES_ON = ("  ", "\t", ")", "]", "}", "else:", "elif ", "except", "finally:")
 
 
@@ -57,8 +58,9 @@ def _cells(lines: Sequence[TextLine]) -> list[_Cell]:
         elif cell.typed and (prompt := _CONTINUATION.match(text)):
             text = text[prompt.end() :]
             # A pasted block keeps its prompts only at its ends. Nothing is printed before it ends.
-            if cell.count and ":" in prompt[0] and cell.lines[0].text.startswith("%%"):
-                cell.typed.update(line.number for line in cell.lines)
+            is_magic = cell.count and ":" in prompt[0] and cell.lines[0].text.startswith("%%")
+            if is_magic and not any(_ENDED.search(line.text[:200]) for line in cell.lines[-50:]):
+                cell.typed.update(line.number for line in cell.lines[-50:])
         cells[-1].lines.append(TextLine(number, text))
         cells[-1].typed.update([number] if prompt else [])
     return cells

@@ -111,7 +111,7 @@ def claim_in(
     complains = parts["change"] or parts["growth"]
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
-        alone=bool(one_end) and len(ends.versions) < 2 and not any(map(_recalls, prose)),
+        alone=bool(one_end) and len(ends.versions) < 2 and not any(map(recalls, prose)),
         good=ends.good,
         bad=ends.bad,
         factor=factor,
@@ -132,7 +132,7 @@ def _detail(prose: Sequence[Sentence]) -> Evidence | None:
     return Evidence(status="guessed", text=said) if said else None
 
 
-def _recalls(sentence: Sentence) -> bool:
+def recalls(sentence: Sentence) -> bool:
     """Whether it speaks of how things were. A template's heading or checkbox does not."""
     if sentence.passage.text.lstrip().startswith(("#", "- [")):
         return False

@@ -193,3 +193,20 @@ def test_a_cells_body_without_prompts_is_code_if_a_prompt_follows_it():
 def test_a_report_on_import_time_needs_no_more_script_than_the_import(title, script):
     body = fenced("$ seq 2 | xargs -I -- python3 -X importtime -c 'import numpy' | tail", "")
     assert read(body, "numpy", title).script == script
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Here `import numpy.ma` needs 2 s.",
+        "While `import numpy` is quick, `from numpy import ma` is not.",
+        "I import numpy and load a sheet.",
+    ],
+)
+def test_the_packages_import_stands_for_no_other_work(body):
+    assert read(body, "numpy", "Slow import").script is None
+
+
+def test_a_stray_prompt_makes_no_code_of_a_cells_output():
+    session = "In [2]: %%time\n   ...: np.arange(9)\nOut[2]:\nshown(1, 2)\n   ...: "
+    assert "shown" not in read(fenced(session)).script

@@ -435,6 +435,13 @@ def test_two_quoted_timings_are_compared_where_there_is_no_complaint_and_no_vers
     assert ends(found)[:2] == ("np.eye(9)", "np.ones(9)")
 
 
+@pytest.mark.parametrize("title", ["It used to be quick", "It got slower", "Odd in numpy 1.20"])
+def test_two_quoted_timings_are_not_compared_where_versions_may_be_meant(title):
+    script = "import time\n" + clocked("np.eye(9)") + clocked("np.ones(9)")
+    quoted = fenced("one: 6.5 seconds\ntwo: 1.6 seconds", "")
+    assert not read(fenced(script) + quoted, "numpy", title).variants
+
+
 def test_making_a_timer_is_setup():
     script = "from timeit import Timer\na = Timer(np.eye)\nb = Timer(np.ones)\n"
     script += "print(a.timeit(number=9))\nprint(b.timeit(number=9))"

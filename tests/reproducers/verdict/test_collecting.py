@@ -11,6 +11,8 @@ from reproducers.script.syntax import source_of
     [
         ("kept = []\nwhile True: kept.append(toy.make())", 2),
         ("kept = set()\nfor i in many:\n  x = toy.make()\n  kept.add(x)", 4),
+        ("kept = {}\nfor i in many: kept[i] = toy.make()", 2),
+        ("kept = {}\nfor i in many:\n  for name in few: kept[name] = toy.make()", None),
         ("losses = []\nwhile True: losses.append(float(toy.make()))", None),
         ("def now(): return process.rss\nseen = []\nwhile True: seen.append(now())", None),
         ("def f():\n  for i in few: pass\n  [toy.make() for _ in many]\nf()", 3),
