@@ -47,7 +47,7 @@ def with_earlier_baseline(
 def _is_open(context: RunContext, selection: Selection, result: Result) -> bool:
     plan, claim = context.plan, context.plan.reproducer.claim
     first, *others = selection.targets
-    if plan.versions or axes_of(plan.reproducer) or result.interrupted:
+    if plan.versions or axes_of(plan.reproducer):
         return False
     unranked = claim.status("change") != "unknown" and not (claim.alone or claim.good)
     guessed = not first.named and bool(others) and not (others[0].source or others[0].unavailable)

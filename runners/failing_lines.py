@@ -7,7 +7,7 @@ from reproducers.rendering.remarks import words_for
 from reproducers.result import Result, Subject
 from reproducers.script.failing_lines import without_failing
 from reproducers.script.points import kept_in_variant, reproducer_at
-from reproducers.script.trial_repairs import Script
+from reproducers.script.preamble import own_source
 from reproducers.script.variants import timing_statements
 from reproducers.verdict.remarks import Remark
 from runners.run_context import RunContext
@@ -20,8 +20,10 @@ def without_failing_lines(
     context: RunContext, targets: Sequence[Target], result: Result
 ) -> tuple[Result, list[str]]:
     """The result without such lines, if the script then runs, and the warnings that name them."""
+    if _failure_of_all(result) is None:
+        return result, []
     script = kept_in_variant(context.plan.reproducer, context.point.variant)
-    is_timed = bool(timing_statements(Script(script).own))
+    is_timed = bool(timing_statements(own_source(script)))
     warnings: list[str] = []
     dependents: list[int] = []
     tried = [result]

@@ -46,7 +46,7 @@ def _is_worth_it(plan: Plan, result: Result) -> bool:
     typed = options.metric or options.compare or options.timeout
     if typed or reproducer.claim.status("growth") != "stated" or axes_of(reproducer):
         return False
-    if never_ends(plan) or result.interrupted or result.verdict == "failed":
+    if never_ends(plan) or result.verdict == "failed":
         return False
     # Otherwise nothing says that the script is meant to leave nothing behind.
     script = reproducer.script or ""

@@ -49,7 +49,7 @@ def compared_where_it_runs(context: RunContext, selection: Selection) -> tuple[S
 def _error_in_guess(context: RunContext, selection: Selection, result: Result) -> str | None:
     """Only if the script runs in another version."""
     only = _only_version(context, selection)
-    if only is None or only.named or result.interrupted or _is_answered(selection, result):
+    if only is None or only.named or _is_answered(selection, result):
         return None
     own = (row for row in result.subjects if row.version == only.version)
     others = [row for row in result.subjects if row.version != only.version]

@@ -21,7 +21,7 @@ from reproducers.reading.variants import without_variants
 from reproducers.reproducer import File, Reproducer
 from reproducers.script.clocks import measures_itself
 from reproducers.script.inputs import file_name, files_read, local_path, with_local_paths
-from reproducers.script.preamble import split_preamble
+from reproducers.script.preamble import own_source, split_preamble
 from reproducers.script.syntax import ParsedSource, source_of
 from reproducers.values import UserError
 
@@ -89,7 +89,7 @@ def with_files(
     reproducer = reproducer.model_copy(update={"args": args, "inline_files": inline})
     reproducer = scripted(reproducer, code, tested, notes + moved)
     local = {part.removesuffix(".py") for path in files for part in _module_parts(path)}
-    sources = _reached(source_of(split_preamble(reproducer)[1]), files)
+    sources = _reached(own_source(reproducer), files)
     needed = dict.fromkeys([*reproducer.imports, *third_party_imports(sources[1:])])
     imports = [name for name in needed if name.split(".")[0] not in local]
     lacking = lacking_files(sources[0], [*files, *inline], "no link supplies")

@@ -4,10 +4,17 @@ import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from reproducers.script.syntax import ParsedSource, callee, dotted, has_line, walk
+from reproducers.script.syntax import (
+    DEFINITIONS,
+    FUNCTIONS,
+    LOOPS,
+    ParsedSource,
+    callee,
+    dotted,
+    has_line,
+    walk,
+)
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
 _ADDS = {"append", "extend", "add", "insert", "appendleft"}
 _FREES = {"pop", "popleft", "popitem", "clear", "remove", "discard"}
@@ -23,10 +30,10 @@ def collecting_line(source: ParsedSource, line: int) -> int | None:
 
     Plain numbers, and readings of a clock or of memory, are too small to count.
     """
-    functions = {node.name: node for node in source.body if isinstance(node, _FUNCTIONS)}
+    functions = {node.name: node for node in source.body if isinstance(node, FUNCTIONS)}
     start = [node for node in source.body if has_line(node, line)]
-    reached = _reached(start, dict(functions), stop=(*_LOOPS, *_COMPREHENSIONS))
-    loops = [node for node in reached if isinstance(node, (*_LOOPS, *_COMPREHENSIONS))]
+    reached = _reached(start, dict(functions), stop=(*LOOPS, *_COMPREHENSIONS))
+    loops = [node for node in reached if isinstance(node, (*LOOPS, *_COMPREHENSIONS))]
     if not loops:
         return None
     if isinstance(last := loops[-1], _COMPREHENSIONS):
@@ -49,7 +56,7 @@ def _reached(
         yield (node := pending.pop())
         if isinstance(node, ast.Call) and (function := unseen.pop(callee(node), None)):
             pending += function.body[::-1]
-        if not isinstance(node, (*stop, *_FUNCTIONS, ast.ClassDef)):
+        if not isinstance(node, (*stop, *DEFINITIONS)):
             pending += list(ast.iter_child_nodes(node))[::-1]
 
 
@@ -91,5 +98,5 @@ def _is_made(source: ParsedSource, value: ast.expr, values: Mapping[str, ast.exp
     called = [callee(node) for node in walk(value) if isinstance(node, ast.Call)]
     if not called or (isinstance(value, ast.Call) and callee(value) in _NUMBERS):
         return False
-    own = [node for node in source.body if isinstance(node, _FUNCTIONS) and node.name in called]
+    own = [node for node in source.body if isinstance(node, FUNCTIONS) and node.name in called]
     return not any(_READING.search(ast.unparse(node)) for node in (value, *own))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reproducers.script.clocks import is_clock
-from reproducers.script.syntax import ParsedSource, callee, dotted, walk
+from reproducers.script.syntax import FUNCTIONS, ParsedSource, callee, dotted, walk
 
 Edit = tuple[ast.expr | ast.stmt, str]
 
@@ -21,7 +21,6 @@ _SUMMARIES = {
     "float", "sorted", "list", "array", "diff", "total_seconds", "all", "any", "approx", "isclose",
 }  # fmt: skip
 _ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _IGNORED = "(lambda *_, **__: None)"
 
 
@@ -73,7 +72,7 @@ class _Costs:
 
     def __init__(self, source: ParsedSource) -> None:
         self._source = source
-        self._functions = {n.name: n for n in source.nodes if isinstance(n, _FUNCTIONS)}
+        self._functions = {n.name: n for n in source.nodes if isinstance(n, FUNCTIONS)}
         self._values: defaultdict[str, list[ast.expr]] = defaultdict(list)
         self._renamed = {n.asname: n.name for n in source.nodes if isinstance(n, ast.alias)}
         for node in source.nodes:
@@ -149,7 +148,7 @@ class _Costs:
             self._assign(node.target, node.value)
         elif isinstance(node, ast.For | ast.comprehension):
             self._assign(node.target, node.iter)
-        elif isinstance(node, _FUNCTIONS):
+        elif isinstance(node, FUNCTIONS):
             self._values[f"{node.name}()"] += _returns(node)
         elif isinstance(node, ast.Call):
             if isinstance(node.func, ast.Attribute) and node.func.attr == "append" and node.args:
@@ -174,5 +173,5 @@ class _Costs:
 
 
 def _returns(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[ast.expr]:
-    inside = [node for part in function.body for node in walk(part, skip=_FUNCTIONS)]
+    inside = [node for part in function.body for node in walk(part, skip=FUNCTIONS)]
     return [node.value for node in inside if isinstance(node, ast.Return) and node.value]

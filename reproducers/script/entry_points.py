@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from reproducers.sample import Statement
 from reproducers.script.clocks import is_clock, measures_itself
-from reproducers.script.syntax import ParsedSource, callee, dotted, walk
+from reproducers.script.syntax import DEFINITIONS, ParsedSource, callee, dotted, walk
 
 MEASURABLE = 0.005
 """Seconds in one statement that count as work."""
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _TESTS = ("test", "time_", "mem_", "peakmem_", "bench")
 _BENCHMARKS = (*_TESTS, "main", "run", "repro")
 _SET_UPS = ("setup", "setup_method", "setUp")

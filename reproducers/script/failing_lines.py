@@ -9,15 +9,21 @@ from reproducers.reproducer import AxisPoint, Reproducer
 from reproducers.script.missing_names import code_in_strings
 from reproducers.script.points import kept_in_variant, reproducer_at
 from reproducers.script.preamble import with_preamble
-from reproducers.script.syntax import ParsedSource, callee, has_line, walk
+from reproducers.script.syntax import (
+    DEFINITIONS,
+    IMPORTS,
+    ParsedSource,
+    callee,
+    has_line,
+    lines_of,
+    walk,
+)
 from reproducers.script.trial_repairs import Script
-from reproducers.script.variants import changed_by, first_line, timing_statements, working
+from reproducers.script.variants import changed_by, timing_statements, working
 
-_IMPORTS = (ast.Import, ast.ImportFrom)
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _PATH = re.compile(r"[/\\]|\.\w{1,8}$")
 _NO_FILE = re.compile(r"(?i)file|OSError|IOError|\bopen\b|\bpath\b")
-_PLAIN = (*_IMPORTS, ast.Expr, ast.Assign, ast.AnnAssign)
+_PLAIN = (*IMPORTS, ast.Expr, ast.Assign, ast.AnnAssign)
 """A check or a `raise` fails by design, and a block is likely to hold the work."""
 
 
@@ -56,7 +62,7 @@ def _can_spare(source: ParsedSource, failing: ast.stmt, lost: list[ast.stmt]) ->
     if not isinstance(failing, _PLAIN) or any(map(_names_a_file, gone)):
         return False
     if not timings:
-        return isinstance(failing, _IMPORTS) and not gone
+        return isinstance(failing, IMPORTS) and not gone
     return not any(timings[0].lineno <= node.lineno <= timings[-1].lineno for node in gone)
 
 
@@ -68,7 +74,7 @@ def _names_a_file(node: ast.stmt) -> bool:
 
 def _lacks_file(failing: ast.stmt, error: str) -> bool:
     """The path may be in a variable, and each package words this error in its own way."""
-    return not (isinstance(failing, _IMPORTS) or _moves(failing)) and bool(_NO_FILE.search(error))
+    return not (isinstance(failing, IMPORTS) or _moves(failing)) and bool(_NO_FILE.search(error))
 
 
 def _moves(node: ast.stmt) -> bool:
@@ -84,7 +90,7 @@ def _dependents(source: ParsedSource, failing: ast.stmt) -> Iterator[ast.stmt]:
         reads = _reads(source, node)
         reads = reads.union(*(reached.get(name, ()) for name in reads))
         made = changed_by(node, source)
-        if isinstance(node, _DEFINITIONS):
+        if isinstance(node, DEFINITIONS):
             made, reached[node.name] = {node.name}, reads
         if node is not failing and not reads & spoilt:
             spoilt -= made
@@ -104,7 +110,7 @@ def _reads(source: ParsedSource, node: ast.stmt) -> set[str]:
 
 def _blanked(source: ParsedSource, nodes: list[ast.stmt]) -> str | None:
     """None if one of them shares a line with a statement that stays."""
-    lines = {n for node in nodes for n in range(first_line(node), (node.end_lineno or 0) + 1)}
+    lines = {n for node in nodes for n in lines_of(node)}
     kept = (node for node in source.body if node not in nodes)
     if any(node.lineno in lines or node.end_lineno in lines for node in kept):
         return None

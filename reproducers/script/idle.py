@@ -6,8 +6,8 @@ No verdict rests on it: the samples show whether the script idled.
 import ast
 import re
 
-from reproducers.script.entry_points import DEFINITIONS, never_called, only_entry_point
-from reproducers.script.syntax import ParsedSource, dotted, walk
+from reproducers.script.entry_points import never_called, only_entry_point
+from reproducers.script.syntax import DEFINITIONS, ParsedSource, dotted, walk
 
 _SERVES = re.compile(r"(?:uvicorn|app|application|bottle)\.run|web\.run_app|.*\.serve_forever")
 

@@ -1,12 +1,9 @@
 """A script that does its work once, made to do it again without end."""
 
-import ast
-
 from reproducers.reproducer import Reproducer
 from reproducers.script.preamble import with_preamble
+from reproducers.script.syntax import DEFINITIONS, IMPORTS, lines_of
 from reproducers.script.trial_repairs import Script
-
-_ONCE = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def over_and_over(reproducer: Reproducer) -> Reproducer | None:
@@ -16,10 +13,10 @@ def over_and_over(reproducer: Reproducer) -> Reproducer | None:
     """
     script = Script(reproducer)
     source = script.own
-    work = [node for node in source.body if not isinstance(node, _ONCE)]
+    work = [node for node in source.body if not isinstance(node, (*IMPORTS, *DEFINITIONS))]
     if not work:
         return None
-    kept = {n for node in work for n in range(node.lineno, (node.end_lineno or 0) + 1)}
+    kept = {n for node in work for n in lines_of(node)}
     lines = (line if n in kept else "" for n, line in enumerate(source.text.split("\n"), 1))
     again = "\n" * reproducer.preamble + "\n".join(lines)
     loop = f"_again = compile({again!a}, __file__, 'exec')\nwhile True: exec(_again)\n"

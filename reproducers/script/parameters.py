@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from reproducers.literals import is_literal
 from reproducers.reproducer import Reproducer
-from reproducers.script.preamble import split_preamble
+from reproducers.script.preamble import own_source, split_preamble
 from reproducers.script.syntax import ParsedSource, source_of, walk
 from reproducers.values import UserError
 
@@ -80,7 +80,7 @@ def with_values(reproducer: Reproducer, values: Mapping[str, str]) -> Reproducer
 
 def fitting_values(reproducer: Reproducer, name: str, typed: Sequence[str]) -> list[str]:
     """What was typed for a variable of the script, as literals of the type that it has."""
-    source = source_of(split_preamble(reproducer)[1])
+    source = own_source(reproducer)
     places = settable(source)
     if name not in places:
         raise UserError(_unknown(name, places))

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from reproducers.reproducer import Reproducer
-from reproducers.script.syntax import source_of
+from reproducers.script.syntax import ParsedSource, source_of
 
 HELPERS = frozenset({"_timeit", "_time"})
 """The names that `timing_helpers` defines."""
@@ -100,6 +100,11 @@ def split_preamble(reproducer: Reproducer) -> tuple[str, str]:
     script = reproducer.script or ""
     code = script.split("\n", reproducer.preamble)[-1]
     return script[: len(script) - len(code)], code
+
+
+def own_source(reproducer: Reproducer) -> ParsedSource:
+    """The reporter's code, by the reporter's line numbers."""
+    return source_of(split_preamble(reproducer)[1])
 
 
 def has_magic(code: str) -> bool:

@@ -4,10 +4,8 @@ import ast
 from collections.abc import Iterator
 from functools import lru_cache
 
-from reproducers.script.syntax import source_of
+from reproducers.script.syntax import DEFINITIONS, LOOPS, source_of
 
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _IDLE_CALLS = frozenset({"sleep", "input", "print", "pause", "range", "enumerate", "format"})
 
 
@@ -17,7 +15,7 @@ def repeating_lines(script: str) -> frozenset[int]:
     source = source_of(script)
     if source.tree is None:
         return frozenset()
-    definitions = [node for node in source.nodes if isinstance(node, _DEFINITIONS)]
+    definitions = [node for node in source.nodes if isinstance(node, DEFINITIONS)]
     users: dict[str, set[str]] = {}
     looping = set()
     for definition in definitions:
@@ -42,7 +40,7 @@ def repeating_lines(script: str) -> frozenset[int]:
 def _outside_definitions(root: ast.AST) -> Iterator[ast.AST]:
     pending = [root]
     while pending:
-        if not isinstance(node := pending.pop(), _DEFINITIONS):
+        if not isinstance(node := pending.pop(), DEFINITIONS):
             yield node
             pending += ast.iter_child_nodes(node)
 
@@ -55,7 +53,7 @@ def _name_in(node: ast.AST) -> str | None:
 
 def _is_working_loop(node: ast.AST) -> bool:
     """A loop that only waits, or prints results, does no work."""
-    return isinstance(node, _LOOPS) and not all(map(_is_idle, node.body))
+    return isinstance(node, LOOPS) and not all(map(_is_idle, node.body))
 
 
 def _is_idle(statement: ast.stmt) -> bool:

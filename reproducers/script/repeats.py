@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from reproducers.script.clocks import measures_itself
-from reproducers.script.syntax import ParsedSource, callee, dotted, source_of, walk
+from reproducers.script.syntax import DEFINITIONS, ParsedSource, callee, dotted, source_of, walk
 
 FEWEST = 3
 _TIMEIT_NUMBER = 1_000_000
 _RANGES = ("range", "xrange", "trange")
 _STORING = ("append", "extend", "add", "insert", "update", "put", "write")
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Repeats:
         while pending:
             node = pending.pop()
             around = [parents[node]] if node in parents else []
-            if isinstance(node, _DEFINITIONS):
+            if isinstance(node, DEFINITIONS):
                 around += [each for each in nodes if _is_name(each, node.name)]
             pending += [each for each in around if each not in reaching]
             reaching.update(around)

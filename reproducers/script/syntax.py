@@ -33,6 +33,11 @@ _TYPE_ALIAS = re.compile(r"(?m)^([ \t]*+)type (\w++)")
 _NESTED_QUOTES = re.compile(r"""\{[^{}\n"']{0,99}(?:(["'])[\w .,:-]{0,99}\1[^{}\n"']{0,99})+\}""")
 _ASYNC_ARGUMENT = re.compile(r"\basync(?= ?=)")
 
+IMPORTS = (ast.Import, ast.ImportFrom)
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+LOOPS = (ast.For, ast.AsyncFor, ast.While)
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -217,6 +222,12 @@ def walk(root: ast.AST, *, skip: tuple[type[ast.AST], ...] = ()) -> Iterator[ast
                 stack.extend([item for item in reversed(value) if isinstance(item, ast.AST)])
             elif isinstance(value, ast.AST) and value._fields:
                 stack.append(value)
+
+
+def lines_of(node: ast.stmt) -> range:
+    """Those of its decorators included."""
+    first = min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", ()))])
+    return range(first, (node.end_lineno or node.lineno) + 1)
 
 
 def has_line(node: ast.expr | ast.stmt, line: int) -> bool:

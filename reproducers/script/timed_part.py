@@ -9,11 +9,8 @@ from itertools import pairwise, takewhile
 from reproducers.reproducer import Reproducer
 from reproducers.script.clocks import is_clock
 from reproducers.script.preamble import HELPERS
-from reproducers.script.syntax import ParsedSource, callee, has_line, walk
+from reproducers.script.syntax import DEFINITIONS, IMPORTS, ParsedSource, callee, has_line, walk
 from reproducers.values import UserError
-
-_IMPORTS = ast.Import | ast.ImportFrom
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 @dataclass(frozen=True)
@@ -59,7 +56,7 @@ def split(reproducer: Reproducer, metric: str, slow_line: int | None) -> Parts:
     before = [each for each in statements[: chosen.start] if not _timeit_name(each)]
     if not _names(*(s for s in (*before, *chosen.timed) if s.lineno > offset)) & HELPERS:
         before = [each for each in before if each.lineno > offset or not _is_helper(each)]
-    leading = list(takewhile(lambda each: isinstance(each, _IMPORTS), before))
+    leading = list(takewhile(lambda each: isinstance(each, IMPORTS), before))
     imports = [each for each in before if each in leading or _imports_all(each)]
     setup = [each for each in before if each not in imports]
     if reproducer.args or "argparse" in reproducer.imports or "argv" in (reproducer.script or ""):
@@ -94,9 +91,7 @@ def _measured(statements: list[ast.stmt], own: list[int]) -> Iterator[_Region]:
 
 def _unmeasured(statements: list[ast.stmt], own: list[int], line: int) -> Iterator[_Region]:
     """The statement with `line`, if there is one, and the whole work."""
-    work = [
-        i for i in own if not isinstance(statements[i], (ast.Import, ast.ImportFrom, *_DEFINITIONS))
-    ]
+    work = [i for i in own if not isinstance(statements[i], (*IMPORTS, *DEFINITIONS))]
     yield from (_Region(i, [statements[i]]) for i in work if has_line(statements[i], line))
     if work:
         yield _Region(work[0], statements[work[0] :], "script time")

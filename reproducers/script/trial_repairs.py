@@ -14,9 +14,9 @@ from reproducers.script.cost_checks import SHOW, Edit, cost_checks
 from reproducers.script.entry_points import missed_its_work, only_entry_point
 from reproducers.script.missing_names import code_in_strings, timing_calls
 from reproducers.script.observations import failed_descriptions, psutil_renamed
-from reproducers.script.preamble import split_preamble, with_preamble
+from reproducers.script.preamble import own_source, split_preamble, with_preamble
 from reproducers.script.repairs import PYTHON_2_NAMES, conventional_imports
-from reproducers.script.syntax import ParsedSource, callee, dotted, has_line, source_of, walk
+from reproducers.script.syntax import ParsedSource, callee, dotted, has_line, walk
 
 _NOTED = "After a trial run: "
 _TAIL = 20_000
@@ -52,7 +52,7 @@ class Script:
 
     @cached_property
     def own(self) -> ParsedSource:
-        return source_of(split_preamble(self.reproducer)[1])
+        return own_source(self.reproducer)
 
     @cached_property
     def added(self) -> list[str]:

@@ -9,14 +9,22 @@ from typing import NamedTuple
 from reproducers.reproducer import Reproducer, Variant
 from reproducers.script.clocks import chooses_loops, measures_itself
 from reproducers.script.preamble import split_preamble
-from reproducers.script.syntax import ParsedSource, callee, dotted, mask, source_of, walk
+from reproducers.script.syntax import (
+    DEFINITIONS,
+    IMPORTS,
+    ParsedSource,
+    callee,
+    dotted,
+    lines_of,
+    mask,
+    source_of,
+    walk,
+)
 
 RUNS_APART = "Each variant runs by itself, after the code above it that is in no variant."
 
 _LONGEST_NAME = 70
 _MARK = re.compile(r"# ?(?:variant: *(\S.*)|end of variant\s*)", re.I)
-_IMPORTS = (ast.Import, ast.ImportFrom)
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _ONLY_SHOWS = re.compile(r"print$|display$|show|version|format$")
 
 
@@ -66,7 +74,7 @@ def with_variants(reproducer: Reproducer) -> Reproducer:
                 script=added + own,
                 preamble=reproducer.preamble,
                 calibrated=chooses_loops(ParsedSource(own).uncommented),
-                own_line=first_line(_compared(span, spans)),
+                own_line=lines_of(_compared(span, spans))[0],
             )
         )
     return reproducer.model_copy(update={"variants": tuple(variants)})
@@ -80,7 +88,7 @@ def setup_and_own(reproducer: Reproducer) -> tuple[ParsedSource, ParsedSource]:
 
 def working(source: ParsedSource) -> list[ast.stmt]:
     """Its top-level statements that do more than define, import, or show something."""
-    idle = (*_IMPORTS, *_FUNCTIONS, ast.ClassDef, ast.Assert, ast.Pass)
+    idle = (*IMPORTS, *DEFINITIONS, ast.Assert, ast.Pass)
     return [node for node in source.body if not isinstance(node, idle) and not _only_shows(node)]
 
 
@@ -89,14 +97,14 @@ def timing_statements(source: ParsedSource, *earlier: ParsedSource) -> list[ast.
     decorator does."""
     timers: set[str] = set()
     for each in (*earlier, source):
-        for node in (n for n in each.body if isinstance(n, (*_FUNCTIONS, ast.ClassDef))):
+        for node in (n for n in each.body if isinstance(n, DEFINITIONS)):
             wrappers = {dotted(getattr(d, "func", d)) for d in node.decorator_list}
             if wrappers & timers or measures_itself(mask(each.segment(node))):
                 timers.add(node.name)
     return [
         node
         for node in source.body
-        if not isinstance(node, (*_FUNCTIONS, ast.ClassDef))
+        if not isinstance(node, DEFINITIONS)
         if measures_itself(ast.unparse(node))
         or any(isinstance(part, ast.Call) and callee(part) in timers for part in walk(node))
     ]
@@ -106,7 +114,7 @@ def changed_by(node: ast.stmt, source: ParsedSource) -> set[str]:
     """The names that a statement binds, or assigns to a part of."""
     stores = (
         part.value
-        for part in walk(node, skip=(*_FUNCTIONS, ast.ClassDef))
+        for part in walk(node, skip=DEFINITIONS)
         if isinstance(part, ast.Subscript | ast.Attribute) and isinstance(part.ctx, ast.Store)
     )
     parts = {name.id for store in stores for name in walk(store) if isinstance(name, ast.Name)}
@@ -116,7 +124,7 @@ def changed_by(node: ast.stmt, source: ParsedSource) -> set[str]:
 def _spans(source: ParsedSource) -> list[_Span]:
     """A mark counts only between top-level statements, so never in a string or a block."""
     body = source.body
-    taken = {n for node in body for n in range(first_line(node), _last_line(node) + 1)}
+    taken = {n for node in body for n in lines_of(node)}
     lines = source.text.split("\n")
     marks = [
         (number, found[1])
@@ -137,7 +145,7 @@ def _compared(span: _Span, spans: Sequence[_Span]) -> ast.stmt:
     """Its first statement that counts. What all variants begin with is setup, repeated in each."""
 
     def work(each: _Span) -> list[ast.stmt]:
-        return [node for node in each.body if not isinstance(node, _IMPORTS)] or each.body
+        return [node for node in each.body if not isinstance(node, IMPORTS)] or each.body
 
     rows = zip(*(work(each)[:-1] for each in spans), strict=False)
     alike = [len(set(map(ast.dump, row))) == 1 for row in rows]
@@ -175,10 +183,6 @@ def _only_shows(node: ast.stmt) -> bool:
 
 def _is_star_import(node: ast.stmt) -> bool:
     return isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
-
-
-def first_line(node: ast.stmt) -> int:
-    return min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", ()))])
 
 
 def _last_line(node: ast.stmt) -> int:

@@ -99,7 +99,7 @@ def up_to_limit(curves: Sequence[Sequence[tuple[float, int]]]) -> Growth:
 def keeps_pace(courses: Sequence[Course]) -> bool:
     earlier = sum(sum(course.gains[: len(course.gains) // 2]) for course in courses)
     later = sum(sum(course.gains) for course in courses) - earlier
-    return earlier > 0 and _KEEPS_PACE[0] <= later / earlier <= _KEEPS_PACE[1]
+    return _is_in_pace(earlier, later)
 
 
 def needs_longer(courses: Sequence[Course]) -> bool:
@@ -137,6 +137,10 @@ def _gain(courses: Sequence[Course]) -> float:
     return fmean(sum(course.gains) for course in courses)
 
 
+def _is_in_pace(earlier: float, later: float) -> bool:
+    return earlier > 0 and _KEEPS_PACE[0] <= later / earlier <= _KEEPS_PACE[1]
+
+
 def _climbs(courses: Sequence[Course]) -> bool:
     """Whether memory never falls, and rises in all parts but one. Pauses widen the interval."""
     gains = [sorted(course.gains) for course in courses]
@@ -156,8 +160,7 @@ def _in_steps(courses: Sequence[Course]) -> bool:
             return False
         pauses = "".join("|" if gain > fmean(gains) / 2 else "_" for gain in gains).split("|")
         _, *between, last = map(len, pauses)
-        pace = sum(quarters[2:]) / sum(quarters[:2])
-        return last <= max(between, default=0) and _KEEPS_PACE[0] <= pace <= _KEEPS_PACE[1]
+        return last <= max(between, default=0) and _is_in_pace(sum(quarters[:2]), sum(quarters[2:]))
 
     return all(steps_on(course.levels) for course in courses)
 
@@ -170,9 +173,9 @@ def _wobbles(courses: Sequence[Course]) -> bool:
 
 def _floor_rises(courses: Sequence[Course]) -> bool:
     """Whether each quarter's lowest level is well above the last one's, however it swings."""
-    return any(
-        all(after - before >= LEAST_GAIN for before, after in pairwise(floors))
-        for course in courses
-        if len(levels := course.levels) == max(_PARTS)
-        if (floors := [min(levels[start : start + 4]) for start in range(2, len(levels), 4)])
-    )
+
+    def rises(levels: Sequence[int]) -> bool:
+        floors = [min(levels[start : start + 4]) for start in range(2, len(levels), 4)]
+        return all(after - before >= LEAST_GAIN for before, after in pairwise(floors))
+
+    return any(len(each.levels) == max(_PARTS) and rises(each.levels) for each in courses)

@@ -9,8 +9,7 @@ from reproducers.metrics.measuring import FIRST, MAX_METRICS
 from reproducers.metrics.prints import prints_of
 from reproducers.result import IMPORT_TIME, SCRIPT_TIME, VARIANT_TIME
 from reproducers.script.points import reproducer_at
-from reproducers.script.preamble import split_preamble
-from reproducers.script.syntax import source_of
+from reproducers.script.preamble import own_source
 from reproducers.script.unseen_work import (
     function_timed_whole,
     long_sleep,
@@ -102,7 +101,7 @@ def _on_unseen_work(
     asked: ComparisonSet, row: SubjectSamples, *, by_total: bool
 ) -> Iterator[Remark]:
     """`by_total`: all that speaks against a change is that script time shows none."""
-    source = source_of(split_preamble(reproducer_at(asked.plan.reproducer, row.subject.point))[1])
+    source = own_source(reproducer_at(asked.plan.reproducer, row.subject.point))
     sample = next((each for each in row.samples if each.status == "ok"), None)
     if sample is None:
         return

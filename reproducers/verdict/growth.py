@@ -11,9 +11,8 @@ from reproducers.result import Result, Subject
 from reproducers.script.collecting import collecting_line
 from reproducers.script.endless import has_endless_loop
 from reproducers.script.points import reproducer_at
-from reproducers.script.preamble import split_preamble
+from reproducers.script.preamble import own_source
 from reproducers.script.repeating_lines import repeating_lines
-from reproducers.script.syntax import source_of
 from reproducers.stats.growth import difference
 from reproducers.verdict.claims import claim_of, stands_for
 from reproducers.verdict.lookup import baseline_for, main_rows, newest_row, subject_at
@@ -121,8 +120,8 @@ def growth_outcome(
 def _own_collecting(result: Result, suspect: Subject, growth: Growth) -> int | None:
     if result.plan is None:
         return None
-    code = split_preamble(reproducer_at(result.plan.reproducer, suspect.point))[1]
-    return collecting_line(source_of(code), growth.line)
+    source = own_source(reproducer_at(result.plan.reproducer, suspect.point))
+    return collecting_line(source, growth.line)
 
 
 def _reason_not_to_deny(result: Result, claim: Claim, suspect: Subject) -> Remark | None:

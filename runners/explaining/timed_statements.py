@@ -11,8 +11,7 @@ from statistics import median
 
 from reproducers.reproducer import Reproducer
 from reproducers.result import Result, Subject
-from reproducers.script.preamble import split_preamble
-from reproducers.script.syntax import source_of
+from reproducers.script.preamble import own_source, split_preamble
 from runners.explaining.changes import Confirmed
 from runners.explaining.stacks import Stacks
 
@@ -79,7 +78,7 @@ def _statements(reproducer: Reproducer) -> dict[str, range]:
     if not reproducer.preamble:
         return {}
     found = {}
-    for node in source_of(split_preamble(reproducer)[1]).nodes:
+    for node in own_source(reproducer).nodes:
         for call in ast.walk(node.iter) if isinstance(node, ast.For) else ():
             match call:
                 case ast.Call(ast.Name("_timeit"), [ast.Constant(str(name)), *_]):
