@@ -233,6 +233,8 @@ class Reproducer(Value):
     gpus: int = 1
     calibrated: bool = False
     """The script chooses its own loop counts, so its total time says nothing."""
+    interactive: bool = False
+    """The script was typed in a session or a notebook, which shows the values of expressions."""
     claim: Claim = Claim()
     reported: date | None = None
     notes: tuple[str, ...] = ()

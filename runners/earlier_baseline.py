@@ -34,7 +34,7 @@ def with_earlier_baseline(
         decided = deciding_subject(again) if outcome_of(again).kind == "reproduced" else None
         return decided is not None and decided.version == reported.version
 
-    result, stands = second_try(context, result, targets, answers=confirms)
+    result, stands, _ = second_try(context, result, targets, answers=confirms)
     if not stands:
         return selection, result
     guess = (

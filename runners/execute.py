@@ -26,6 +26,7 @@ from runners.outages import Outage
 from runners.run_context import RunContext, open_run_context
 from runners.sandbox import SandboxUnavailable
 from runners.settings import RunnerSettings
+from runners.shown_values import with_values_shown
 from runners.small_leaks import with_small_leak
 from runners.spelling import spelling_warnings
 from runners.stand_ins import compared_where_it_runs, for_uninstallable
@@ -118,6 +119,7 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
     else:
         selection, result = compared_where_it_runs(context, selection)
         result, left_out = without_failing_lines(context, selection.targets, result)
+        result = with_values_shown(context, selection.targets, result)
         selection, result = with_earlier_baseline(context, selection, result)
         result = with_small_leak(context, selection.targets, result)
         result = with_lines_left_out(result, left_out)

@@ -26,15 +26,14 @@ def without_failing_lines(
     is_timed = bool(timing_statements(own_source(script)))
     warnings: list[str] = []
     dependents: list[int] = []
-    tried = [result]
+    latest: Result | None = result
 
     def answers(again: Result) -> bool:
-        tried.append(again)
         metrics = (metric for row in again.subjects for metric in row.metrics.values())
         return again.verdict != "failed" and (not is_timed or any(m.printed for m in metrics))
 
-    while len(warnings) < _MOST_LINES and len(tried) > len(warnings):
-        failure = _failure_of_all(tried[-1])
+    while latest and len(warnings) < _MOST_LINES:
+        failure = _failure_of_all(latest)
         line = failure and failure.error_line
         shortened = without_failing(script, line, failure.error or "") if failure and line else None
         if not (failure and shortened):
@@ -42,7 +41,9 @@ def without_failing_lines(
         warnings.append(words_for(Remark("left_out", line=line, error=failure.error)))
         dependents += shortened.dependents
         script = reproducer_at(shortened.reproducer, context.point)
-        result, stands = second_try(context, result, targets, answers=answers, script=script)
+        result, stands, latest = second_try(
+            context, result, targets, answers=answers, script=script
+        )
         if stands:
             if dependents:
                 warnings.append(words_for(Remark("left_out_too", lines=sorted(dependents))))

@@ -1,6 +1,7 @@
 """A comparison that is made again on another guess, where the first left the report unanswered."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from reproducers.releases import Target
 from reproducers.reproducer import Reproducer
@@ -10,6 +11,14 @@ from runners.run_context import RunContext
 from runners.watcher import Stopped
 
 
+class Tried(NamedTuple):
+    kept: Result
+    """The new result if it answers the report, or else the first."""
+    stands: bool = False
+    """Whether `kept` is the new one."""
+    rejected: Result | None = None
+
+
 def second_try(
     context: RunContext,
     first: Result,
@@ -17,8 +26,8 @@ def second_try(
     *,
     answers: Callable[[Result], bool],
     script: Reproducer | None = None,
-) -> tuple[Result, bool]:
-    """The new result if it `answers` the report, or else the first; and whether it is the new one.
+) -> Tried:
+    """Compare `targets` again, and keep that result if it `answers` the report.
 
     `script` replaces the context's for as long as its result stands. A budget that was typed covers
     all tries, and the default one is given anew.
@@ -26,7 +35,7 @@ def second_try(
     typed = context.plan.options.budget
     spent = context.sampled_seconds if typed else 0.0
     if first.interrupted or (typed and spent >= typed):
-        return first, False
+        return Tried(first)
     written, divisor = context.plan.reproducer, context.divisor
     context.revise(script or written)
     context.divide_repeats(1.0)
@@ -36,7 +45,8 @@ def second_try(
         again = Result(verdict="failed", interrupted=True)
     processes = {"processes": first.processes + again.processes}
     if not again.interrupted and answers(again):
-        return again.model_copy(update=processes), True
+        return Tried(again.model_copy(update=processes), stands=True)
     context.revise(written)
     context.divide_repeats(divisor)
-    return first.model_copy(update=processes | {"interrupted": again.interrupted}), False
+    kept = first.model_copy(update=processes | {"interrupted": again.interrupted})
+    return Tried(kept, rejected=again)

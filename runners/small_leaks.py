@@ -30,7 +30,7 @@ def with_small_leak(context: RunContext, targets: Sequence[Target], result: Resu
     written = context.plan.reproducer
     if not _is_worth_it(context.plan, result) or (repeated := over_and_over(written)) is None:
         return result
-    result, stands = second_try(context, result, targets, answers=_confirms, script=repeated)
+    result, stands, _ = second_try(context, result, targets, answers=_confirms, script=repeated)
     guesses = [words_for(Remark("over_and_over"))] if stands else []
     return result.model_copy(update={"guesses": (*result.guesses, *guesses)})
 

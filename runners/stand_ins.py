@@ -40,7 +40,7 @@ def compared_where_it_runs(context: RunContext, selection: Selection) -> tuple[S
         if not result.interrupted and manager.prepare([target]).environments:
             moved = _replaced(selection, target, f"The script fails in `{guessed}`. {error}")
             answers = partial(_is_answered, moved)
-            result, stands = second_try(context, result, moved.targets, answers=answers)
+            result, stands, _ = second_try(context, result, moved.targets, answers=answers)
             if stands:
                 return moved, result
     return selection, result

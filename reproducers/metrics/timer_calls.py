@@ -19,11 +19,12 @@ def by_call(figures: Sequence[Printed], code: str, ran: Iterable[Statement]) -> 
     labels = [figure.label for figure in figures]
     of_one = list(dict.fromkeys(labels))
     begun = {each.line: each.finished for each in ran}
-    calls = [(text, begun[line]) for line, text in _timer_calls(code) if line in begun]
+    written = _timer_calls(code)
+    calls = [(text, begun[line]) for line, text in written if line in begun]
     # A call that was cut short may have printed its time, or not.
     if calls and not calls[-1][1] and labels != of_one * len(calls):
         calls.pop()
-    if len(calls) < 2 or labels != of_one * len(calls):
+    if len(written) < 2 or labels != of_one * len(calls):
         return list(figures)
     return [
         replace(each, label=f"{each.label}{FOR_CALL}{calls[index // len(of_one)][0]}")

@@ -122,8 +122,8 @@ def read_report(report: Report, package: str | None) -> Reproducer:
         problem = _absence(choice, document.blocks, linked=bool(links))
         return reproducer.model_copy(update={"gpu": gpu, "gpus": gpus, "problem": problem})
     lacking = [] if links else lacking_files(source, choice.files, "the report does not attach")
-    reproducer = with_script_notes(reproducer, choice.notes, choice.guesses)
-    return scripted(reproducer, source.text, tested, lacking)
+    reproducer = with_script_notes(reproducer, (), choice.guesses)
+    return scripted(reproducer, source.text, tested, [*choice.notes, *lacking])
 
 
 def read_script(text: str, package: str | None, name: str = "script.py") -> Reproducer:

@@ -65,6 +65,7 @@ def scripted(
             "imports": tuple(name for name in needed if f"{name}.py" not in files),
             "requirements": tuple(dict.fromkeys(requirements)),
             "calibrated": chooses_loops(source.uncommented),
+            "interactive": any(note.code in ("session", "notebook") for note in notes),
             "problem": _problem(source),
             "idle": idle_reason(source),
         }

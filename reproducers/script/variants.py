@@ -104,7 +104,7 @@ def timing_statements(source: ParsedSource, *earlier: ParsedSource) -> list[ast.
     return [
         node
         for node in source.body
-        if not isinstance(node, DEFINITIONS)
+        if not (isinstance(node, DEFINITIONS) or _makes_timer(node))
         if measures_itself(ast.unparse(node))
         or any(isinstance(part, ast.Call) and callee(part) in timers for part in walk(node))
     ]
@@ -170,6 +170,12 @@ def _alone(source: ParsedSource, span: _Span, earlier: Sequence[_Span]) -> str:
         start = _last_line(supplying[-1]) if supplying else other.mark - 1
         lines[start:end] = [""] * (end - start)
     return "\n".join(lines) + "\n"
+
+
+def _makes_timer(node: ast.stmt) -> bool:
+    """A `timeit.Timer` times nothing until it is asked to."""
+    call = node.value if isinstance(node, ast.Assign) else None
+    return isinstance(call, ast.Call) and callee(call) == "Timer" and bool(call.args)
 
 
 def _only_shows(node: ast.stmt) -> bool:

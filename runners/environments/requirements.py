@@ -63,7 +63,7 @@ def wheel_requirements(wheel: Path, python: str, extras: Iterable[str]) -> tuple
     except (zipfile.BadZipFile, zlib.error, ValueError, RuntimeError, EOFError) as error:
         raise Unbuildable(f"The build made `{wheel.name}`, which is not a valid wheel.") from error
     own = canonicalize_name(wheel.name.partition("-")[0])
-    declared = [str(text) for text in metadata.get_all("Requires-Dist", [])]
+    declared = [_without_invalid_bound(str(text)) for text in metadata.get_all("Requires-Dist", [])]
     wanted = set(extras)
     while True:  # An extra may be made of others, as in `pkg[all]` requiring `pkg[plot]`.
         needed = applicable(declared, python, wanted)
@@ -74,12 +74,17 @@ def wheel_requirements(wheel: Path, python: str, extras: Iterable[str]) -> tuple
 
 
 def mended(text: str) -> str:
-    """A requirement from an old wheel, less a version that today's rules reject: `>=2011k`."""
+    """An old wheel's requirement, in a form that today's rules accept."""
+    return str(index_requirement(_without_invalid_bound(text)))
+
+
+def _without_invalid_bound(text: str) -> str:
+    """Such as the `>=2011k` of pytz's early releases."""
     try:
         Requirement(text)
     except InvalidRequirement:
-        text = re.sub(r"^([\w.-]+(?:\[[\w, .-]*\])?) *\(?[<>=!~][^;]*", r"\1", text)
-    return str(index_requirement(text))
+        return re.sub(r"^([\w.-]+(?:\[[\w, .-]*\])?) *\(?[<>=!~][^;]*", r"\1", text)
+    return text
 
 
 def _parse(text: str) -> Requirement:

@@ -270,7 +270,6 @@ def _timed_parts(snippet: Snippet, sources: Sequence[ParsedSource]) -> list[Side
     """Each `%timeit` or call of a timer, and each run from a clock's start to its print."""
     source = snippet.source
     timing, body = timing_statements(source, *sources), source.body
-    timing = [node for node in timing if not _makes_timer(node)]
     # `day = datetime.now()` is data, unless something is subtracted.
     if not any(isinstance(getattr(node, "op", None), ast.Sub) for node in source.nodes):
         timing = [node for node in timing if not _is_stamp(node)]
@@ -320,12 +319,6 @@ def _between_stamps(snippet: Snippet) -> list[Side]:
 def _is_stamp(node: ast.stmt) -> bool:
     call = node.value if isinstance(node, ast.Assign) else None
     return isinstance(call, ast.Call) and is_clock(callee(call)) and not call.args
-
-
-def _makes_timer(node: ast.stmt) -> bool:
-    """A `timeit.Timer` times nothing until it is asked to."""
-    call = node.value if isinstance(node, ast.Assign) else None
-    return isinstance(call, ast.Call) and callee(call) == "Timer" and bool(call.args)
 
 
 def _is_setting(node: ast.stmt) -> bool:

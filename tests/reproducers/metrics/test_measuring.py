@@ -322,6 +322,11 @@ def test_a_call_that_fails_leaves_the_others_their_names(output):
     assert [found[f"took, for bench({each})"].value for each in "ab"] == [1, 9]
 
 
+def test_the_first_call_keeps_its_name_where_the_second_fails():
+    found = of_calls(["bench(a)", "bench(b)"], "took 1 s", finished=1)
+    assert found["took, for bench(a)"].value == 1
+
+
 def test_a_time_whose_call_is_not_known_is_given_to_none():
     calls = ["bench(a)", "bench(b)"]
     whole, skipped = of_calls(calls, "took 1 s\ntook 9 s"), of_calls(calls, "took 9 s")
