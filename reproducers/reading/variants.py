@@ -35,7 +35,6 @@ from reproducers.script.syntax import ParsedSource, mask, source_of
 from reproducers.script.variants import distinct, has_marks, with_marks, with_variants
 
 _VERSION = re.compile(r"\d\.\d+\.\d|\bv\d|[a-z] \d+\.\d+:?$")
-_HISTORY = ("regress", "upgrad", "downgrad", "bisect", "previously")
 _NUMBERS = re.compile(r"\d[\d_.e]*")
 
 
@@ -58,10 +57,10 @@ def compared_code(
         len(ends.versions) > 1
         or claim.status("good") == "stated"
         or speaks_of_the_past(blocks[0].lines[0].text)
-        or any(word.startswith(_HISTORY) for sentence in prose for word in sentence.words)
+        or any(map(recalls, prose))
     )
     complains = claim.status("change") != "unknown"
-    asks_nothing_else = not (complains or ends.versions or any(map(recalls, prose)))
+    asks_nothing_else = not (complains or ends.versions)
     for found in possible_sides(choice, sign_of):
         sides = [Described(side.label, found.reached(side), side.place) for side in found.sides]
         magics = all(has_magic(side.code) for side in found.sides)
