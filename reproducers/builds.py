@@ -132,6 +132,12 @@ class Builds:
         minors = [each for each in later if _base(each).release[:2] != limit.release[:2]]
         return next(iter(minors or later), None)
 
+    def pre_release_after(self, version: str, day: Date | None) -> Release | None:
+        """The last alpha, beta or candidate of a later version that was out on `day`."""
+        out = (each for each in self._offered if not (day and each.date and each.date > day))
+        later = [each for each in out if _base(each) > Version(version) and not each.nightly]
+        return later[-1] if later and _version(later[-1]).is_prerelease else None
+
     def current_at(self, day: Date | None) -> Release | None:
         """The newest final release on `day`, or today where dates are unknown."""
         if day is None or not any(release.date for release in self._finals):

@@ -28,39 +28,38 @@ def for_uninstallable(context: RunContext, selection: Selection) -> Selection:
 def compared_where_it_runs(context: RunContext, selection: Selection) -> tuple[Selection, Result]:
     """Where the script fails in a version that was only guessed, it is moved to a later one.
 
-    Its author may have run what was still to be released, so the next comes before the newest.
+    Its author may have run what was still to be released, so the nearest comes first.
     """
     result, manager = compare_within_budget(context, selection.targets), context.environments
-    if (error := _error_in_guess(context, selection, result)) is None:
+    only = _only_version(context, selection)
+    own = [row for row in result.subjects if only and row.version == only.version]
+    error = next((row.error for row in own if row.status in ("failed", "partial")), None)
+    if only is None or only.named or error is None:
         return selection, result
-    guessed = selection.targets[0].version
     builds = manager.builds()
-    for release in dict.fromkeys(filter(None, [builds.after(guessed), builds.newest])):
+    later = [builds.pre_release_after(only.version, context.plan.reproducer.reported)]
+    others = [row for row in result.subjects if row not in own]
+    if others and all(row.status == "ok" for row in others) and not _decides(selection, result):
+        later += [builds.after(only.version), builds.newest]
+    for release in dict.fromkeys(filter(None, later)):
         target = manager.target(release)
         if not result.interrupted and manager.prepare([target]).environments:
-            moved = _replaced(selection, target, f"The script fails in `{guessed}`. {error}")
-            answers = partial(_is_answered, moved)
+            moved = _replaced(selection, target, f"The script fails in `{only.version}`. {error}")
+            answers = partial(_runs_and_decides, moved)
             result, stands, _ = second_try(context, result, moved.targets, answers=answers)
             if stands:
                 return moved, result
     return selection, result
 
 
-def _error_in_guess(context: RunContext, selection: Selection, result: Result) -> str | None:
-    """Only if the script runs in another version."""
-    only = _only_version(context, selection)
-    if only is None or only.named or _is_answered(selection, result):
-        return None
-    own = (row for row in result.subjects if row.version == only.version)
-    others = [row for row in result.subjects if row.version != only.version]
-    if not others or any(row.status != "ok" for row in others):
-        return None
-    return next((row.error for row in own if row.status == "failed"), None)
-
-
-def _is_answered(selection: Selection, result: Result) -> bool:
+def _decides(selection: Selection, result: Result) -> bool:
     decided = deciding_subject(result)
     return bool(decided and decided.version == selection.targets[0].version)
+
+
+def _runs_and_decides(selection: Selection, result: Result) -> bool:
+    decided = deciding_subject(result)
+    return _decides(selection, result) and bool(decided and decided.status != "partial")
 
 
 def _only_version(context: RunContext, selection: Selection) -> Target | None:

@@ -50,6 +50,8 @@ def growth_sentence(result: Result) -> tuple[str, str]:
     else:
         claim = f"{memory} in {name} neither levels off nor grows steadily"
         tail = f" within {quantity(growth.seconds, 's')}"
+        if result.headline != GPU_GROWTH and PEAK_MEMORY in suspect.metrics:
+            tail += f", and peaks at {value_of(suspect, PEAK_MEMORY)}"
     newest = newest_like(result, suspect)
     others: dict[str, list[str]] = {}
     for each in result.subjects:

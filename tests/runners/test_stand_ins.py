@@ -69,6 +69,24 @@ def test_it_gives_way_to_the_newest_if_the_script_fails_in_the_next_too(answered
     assert (result.outcome, result.subjects[0].version) == ("reproduced", "3.0")
 
 
+@pytest.mark.parametrize(
+    ("source", "day", "measured"),
+    [(UNEVEN, "2023-05-01", "2.0b1"), (UNEVEN, "2023-07-01", "1.0"), (QUICK, "2023-05-01", "1.0")],
+    ids=["runs there", "came after the report", "fails there too"],
+)
+def test_a_script_that_fails_midway_is_tried_in_a_pre_release(tmp_path, source, day, measured):
+    script = fenced("import subject\n%time subject.quick()\nsubject.slow()")
+    report = Report(title="It is slow", body=script, created=date(2023, 6, 1))
+    reproducer = read_report(report, "subject")
+    plan = Plan(
+        project=Project(package="subject"), reproducer=reproducer, options=Options(explain=False)
+    )
+    with LocalIndex() as index:
+        index.add("subject", "1.0", QUICK, uploaded="2023-01-01", python="==3.11.*")
+        index.add("subject", "2.0b1", source, uploaded=day, python="==3.11.*")
+        assert run_plan(plan, index, tmp_path).subjects[0].version == measured
+
+
 def test_a_script_that_fails_in_the_reported_version_is_not_moved(answered):
     assert answered("It is slow in subject 1.0", QUICK, UNEVEN).subjects[0].version == "1.0"
 
