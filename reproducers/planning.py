@@ -1,6 +1,8 @@
 """A reproducer and what was asked of it, made into a plan."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Literal
 
 from reproducers.options import Device, Options
@@ -109,8 +111,11 @@ def _device(reproducer: Reproducer, options: Options, gpu_at_hand: bool) -> Devi
 def _with_options(reproducer: Reproducer, options: Options) -> Reproducer:
     """What was typed outranks what was read."""
     env, tries = options.over(reproducer.env, reproducer.tries)
+    typed = {*options.env, *chain(*options.tries), *options.parameters, *(options.args or ())}
+    unrun = (each for each in reproducer.unrun if typed.isdisjoint(re.split(r"[\s=(,]", each)))
     return reproducer.model_copy(
         update={
+            "unrun": tuple(unrun),
             "env": env,
             "tries": tries,
             "args": reproducer.args if options.args is None else options.args,

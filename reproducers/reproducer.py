@@ -157,6 +157,8 @@ class Claim(Value):
     about: Literal["time", "memory", "import"] = "time"
     metrics: tuple[str, str] | None = None
     """Words for two parts of the script that the report sets against each other: fast, slow."""
+    calls: tuple[str, ...] = ()
+    """The functions whose calls the report's complaints quote."""
     alone: bool = False
     """Whether the report is about one version, and sets it against no other."""
     scaling: ClaimedScaling | None = None
@@ -243,6 +245,8 @@ class Reproducer(Value):
     """Each guess that decides the run, with the option that overrides it."""
     script_notes: tuple[str, ...] = ()
     """Those of `notes` and `guesses` that lapse when another script takes this one's place."""
+    unrun: tuple[str, ...] = ()
+    """Quotations of the report's code and instructions that `script` leaves out."""
     problem: str | None = None
     """Why the report cannot be run as it stands, and what to do."""
     idle: str | None = None

@@ -20,6 +20,7 @@ from reproducers.reading.facts.machines import flavour_in, python_in
 from reproducers.reading.facts.passages import passages_of
 from reproducers.reading.facts.sentences import sentences_of
 from reproducers.reading.facts.settings import settings_in
+from reproducers.reading.facts.slow_side import sign_of
 from reproducers.reading.facts.surroundings import surroundings_in, varied
 from reproducers.reading.facts.versions import versions_in
 from reproducers.reading.packages import Package, likeliest_package
@@ -32,6 +33,7 @@ from reproducers.reading.script import (
     without_script_notes,
 )
 from reproducers.reading.text import check_size
+from reproducers.reading.unrun import unrun_in
 from reproducers.reading.variants import compared_code, with_one_version, without_variants
 from reproducers.reproducer import Report, Reproducer
 from reproducers.script.devices import gpu_need
@@ -59,7 +61,7 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     tested = Package.named(package)
     about = subject_of(document.blocks)
     choice = find_script(
-        document.blocks, snippets, tested.module, about_import=about[0] == "import"
+        document.blocks, snippets, tested.module, sign_of, about_import=about[0] == "import"
     )
     if not choice.complete:
         notes.append(f"The report has more code than is read, so check the script. {REMEDY}")
@@ -122,7 +124,10 @@ def read_report(report: Report, package: str | None) -> Reproducer:
         problem = _absence(choice, document.blocks, linked=bool(links))
         return reproducer.model_copy(update={"gpu": gpu, "gpus": gpus, "problem": problem})
     lacking = [] if links else lacking_files(source, choice.files, "the report does not attach")
-    reproducer = with_script_notes(reproducer, (), choice.guesses)
+    unrun = unrun_in(reproducer, source, document.blocks, snippets, commands, passages)
+    reproducer = with_script_notes(
+        reproducer.model_copy(update={"unrun": unrun}), (), choice.guesses
+    )
     return scripted(reproducer, source.text, tested, [*choice.notes, *lacking])
 
 

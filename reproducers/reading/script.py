@@ -97,7 +97,8 @@ def with_script_notes(
 def without_script_notes(reproducer: Reproducer) -> Reproducer:
     notes = tuple(note for note in reproducer.notes if note not in reproducer.script_notes)
     guesses = tuple(guess for guess in reproducer.guesses if guess not in reproducer.script_notes)
-    return reproducer.model_copy(update={"notes": notes, "guesses": guesses, "script_notes": ()})
+    update = {"notes": notes, "guesses": guesses, "script_notes": (), "unrun": ()}
+    return reproducer.model_copy(update=update)
 
 
 def lacking_files(source: ParsedSource, supplied: Collection[str], why: str) -> list[Note]:

@@ -85,6 +85,8 @@ _WARNINGS = {
     "hides what other threads do meanwhile. Have it wait for a fixed amount of work.",
     "slow_exit": "On {version:version}, Python takes longer to start or to exit, which script time "
     "leaves out.",
+    "untimed_slower": "Line {line}, which the script does not time, takes longer on "
+    "{version:version}. To judge it, put `%time` before it.",
     "keeps_more": "{version:version} holds more memory when the script ends, which a peak does not "
     "show. Have the script print the memory in use.",
     "little_work": "The script does next to no work after its imports, so it may not reach the "
@@ -244,6 +246,10 @@ _NO_ANSWER = {
     "variants_guessed": "That the report sets these two against each other is only a guess.",
     "newer_surroundings": "The report is older than any Python that runs here, so its "
     "dependencies differed too.",
+    "unrun": "That does not rule the report out, since the script leaves out this part of it: "
+    f"{{quote:code}}. {_POST_SCRIPT}",
+    "setting_matters": "That does not rule the report out, since {setting:setting} changes the "
+    "figures. To compare the versions under it, give it with `--env`.",
     "version_unknown": "The report does not say which version it is about.",
     "sign_of_change": "That does not rule the report out, since `{metric}` seems to differ.",
     "about_memory": "The report is about memory, which shows no such change.",
@@ -263,6 +269,7 @@ _NO_ANSWER = {
     "script_collects": "The script keeps what it makes on line {line}, so this may be no leak.",
     "times_less": "{version:version} printed fewer timings, so it may have skipped some work.",
     "good_is_slow": "The report calls {version:version} fast, but that did not end either.",
+    "other_call": "The report is about {call:code}, which does not show it.",
     "other_version": "The report is about {version:version}, which does not show it.",
 }
 """Why a run neither confirms nor denies its report. Some reasons need no words."""
@@ -279,6 +286,7 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "version": _version,
     "versions": lambda versions: ", ".join(map(_version, versions)),
     "setting": lambda setting: ticked(setting_words(setting)),
+    "code": ticked,
     "point": point_name,
     "subjects": lambda subjects: listed(map(name_of, subjects), 4),
     "names": lambda names: ", ".join(f"`{name}`" for name in names),

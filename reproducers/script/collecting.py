@@ -22,7 +22,8 @@ _CONTAINERS = {"list", "dict", "set", "deque"}
 _READING = re.compile(
     r"(?i)mem|rss|usage|time|clock|perf_counter|get_?size|\blen\(|_[kmg]b\b|statm"
 )
-_NUMBERS = {"float", "int", "round", "item", "asscalar"}
+_JOINS = re.compile(r"cat|concat\w*|[hv]stack|append")
+_NUMBERS = {"float", "int", "round", "item", "asscalar", "sum", "count"}
 
 
 def collecting_line(source: ParsedSource, line: int) -> int | None:
@@ -30,7 +31,7 @@ def collecting_line(source: ParsedSource, line: int) -> int | None:
 
     Plain numbers, and readings of a clock or of memory, are too small to count.
     """
-    functions = {node.name: node for node in source.body if isinstance(node, FUNCTIONS)}
+    functions = {node.name: node for node in source.nodes if isinstance(node, FUNCTIONS)}
     start = [node for node in source.body if has_line(node, line)]
     reached = _reached(start, dict(functions), stop=(*LOOPS, *_COMPREHENSIONS))
     loops = [node for node in reached if isinstance(node, (*LOOPS, *_COMPREHENSIONS))]
@@ -61,7 +62,7 @@ def _reached(
 
 
 def _collected(source: ParsedSource, loop: Sequence[ast.AST]) -> int | None:
-    """Only into a plain container that the loop neither makes anew nor takes from."""
+    """Only into a plain container or a total that the loop neither makes anew nor takes from."""
     values = _assigned(loop)
     lasting = {name for name, value in _assigned(source.nodes).items() if _is_container(value)}
     lasting -= values.keys()
@@ -77,13 +78,25 @@ def _collected(source: ParsedSource, loop: Sequence[ast.AST]) -> int | None:
             case ast.Assign(targets=[ast.Subscript(value=owner, slice=ast.Name(id=key))]):
                 counts = isinstance(loop[0], ast.For) and dotted(loop[0].target) == key
                 added += [(dotted(owner), node.value)] if counts else []
+            case ast.AugAssign(target=ast.Name(id=name), op=ast.Add()) if name not in values:
+                lasting.add(name)
+                added.append((name, node.value))
+            case ast.Assign(targets=[target], value=ast.Call() as call) if _extends(call, target):
+                return node.lineno
     kept = (value for owner, value in added if owner in lasting and _is_made(source, value, values))
     return next((value.lineno for value in kept), None)
 
 
 def _assigned(nodes: Sequence[ast.AST]) -> dict[str, ast.expr]:
     assignments = (node for node in nodes if isinstance(node, ast.Assign))
-    return {n.id: a.value for a in assignments for n in a.targets if isinstance(n, ast.Name)}
+    named = (ast.Name, ast.Attribute)
+    return {dotted(n): a.value for a in assignments for n in a.targets if isinstance(n, named)}
+
+
+def _extends(call: ast.Call, target: ast.expr) -> bool:
+    """As in `out = concat([out, more])`."""
+    given = {dotted(part) for part in walk(call) if isinstance(part, ast.Name | ast.Attribute)}
+    return bool(_JOINS.fullmatch(callee(call))) and dotted(target) in given
 
 
 def _is_container(value: ast.expr) -> bool:

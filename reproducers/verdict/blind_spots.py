@@ -17,7 +17,7 @@ from reproducers.script.unseen_work import (
     swallowed_error,
     unread_job,
 )
-from reproducers.script.variants import setup_and_own, working
+from reproducers.script.variants import setup_and_own, timing_statements, working
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS, is_trivial
 from reproducers.verdict.comparison_set import ComparisonSet, Key
 from reproducers.verdict.remarks import Remark
@@ -25,11 +25,13 @@ from reproducers.verdict.subject_samples import SubjectSamples
 
 SHORT_SECONDS = 0.02
 _SLOW_EXIT = 0.05
+_SLOW_LINE = 0.01
+_CLEARLY = 1.5
 BLIND_SPOTS = frozenset(
     {"partly_idle", "suspected_idle", "little_work", "fills_time", "overlap_hidden", "watched"}
     | {"not_positive", "too_many_metrics", "unsettled", "brief_variants", "variant_prepares"}
     | {"swallowed_error", "traceback", "unread_job", "timed_whole", "crashed_at_exit"}
-    | {"mostly_sleeps", "slow_exit", "keeps_more"}
+    | {"mostly_sleeps", "slow_exit", "keeps_more", "untimed_slower"}
 )
 """The warnings after which a report is not denied."""
 
@@ -59,9 +61,9 @@ def on_blind_spots(asked: ComparisonSet, estimate: Estimate, headline: Key) -> I
     yield from _on_unseen_work(
         asked, after, by_total=headline.b == SCRIPT_TIME and not estimate.confirmed
     )
-    yield from _on_ending(
-        asked, *((after, before) if asked.is_reversed(headline) else (before, after))
-    )
+    good, bad = (after, before) if asked.is_reversed(headline) else (before, after)
+    yield from _on_ending(asked, good, bad)
+    yield from _on_untimed(asked, good, bad)
     if len([name for name in after.printed if not name.endswith(FIRST)]) >= MAX_METRICS:
         yield Remark("too_many_metrics", most=MAX_METRICS)
     if headline.b == SCRIPT_TIME and prints_of(plan.reproducer.script or "").fills_time:
@@ -77,7 +79,7 @@ def _on_ending(asked: ComparisonSet, good: SubjectSamples, bad: SubjectSamples) 
     if min(map(len, ends)) < 2:
         return
     outside = [[s.wall_time - (s.script_time or 0) - (s.import_time or 0) for s in e] for e in ends]
-    if min(outside[1]) - 2 * median(outside[0]) > _SLOW_EXIT:
+    if min(outside[1]) - _CLEARLY * median(outside[0]) > _SLOW_EXIT:
         yield Remark("slow_exit", version=bad.version)
     kept = [
         [(s.statements[-1].memory or 0) - (s.memory_after_imports or 0) for s in e if s.statements]
@@ -86,6 +88,25 @@ def _on_ending(asked: ComparisonSet, good: SubjectSamples, bad: SubjectSamples) 
     about_memory = asked.plan.reproducer.claim.about == "memory"
     if about_memory and all(kept) and median(kept[1]) - median(kept[0]) >= LEAST_GROWTH:
         yield Remark("keeps_more", version=bad.version)
+
+
+def _on_untimed(
+    asked: ComparisonSet, good: SubjectSamples, bad: SubjectSamples
+) -> Iterator[Remark]:
+    """Beside a `%timeit` no statement is a metric, so nothing else watches the other lines."""
+    reproducer = reproducer_at(asked.plan.reproducer, bad.subject.point)
+    if not (reproducer.calibrated and good.subject.runs_same_code(bad.subject)):
+        return
+    source = own_source(reproducer)
+    timed = timing_statements(source)
+    for line in (node.lineno for node in working(source) if node not in timed):
+        before, after = (
+            [each.wall for sample in row.samples for each in sample.statements if each.line == line]
+            for row in (good, bad)
+        )
+        if before and after and median(after) - _CLEARLY * median(before) > _SLOW_LINE:
+            yield Remark("untimed_slower", line=line, version=bad.version)
+            return
 
 
 def _on_variants(asked: ComparisonSet, ends: Sequence[SubjectSamples]) -> Iterator[Remark]:

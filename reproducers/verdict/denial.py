@@ -61,12 +61,17 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
             change = metric.estimate
             if baseline and change and _may_be_meant(name, metric, change, claim):
                 yield from _sign(claim, baseline, subject, name, change)
+    yield from _on_settings(result, claim)
 
 
-def predates_every_python(result: Result) -> bool:
-    """Whether no run could have had the reporter's Python, nor so their dependencies."""
-    day = result.plan.reproducer.reported if result.plan else None
-    return day is not None and day < OLDEST_PYTHON_DATE
+def unlike_the_report(result: Result) -> Remark | None:
+    """Why the run, whatever it measured, may not have done what the reporter did."""
+    if result.plan is None:
+        return None
+    reproducer = result.plan.reproducer
+    if reproducer.reported and reproducer.reported < OLDEST_PYTHON_DATE:
+        return Remark("newer_surroundings")
+    return Remark("unrun", quote=reproducer.unrun[0]) if reproducer.unrun else None
 
 
 def _names_detail(result: Result, claim: Claim) -> bool:
@@ -85,6 +90,15 @@ def _on_memory(result: Result, claim: Claim) -> Iterator[Remark]:
         yield Remark("leak_not_followed")
     elif by_peak and added and max(added.samples) < LEAST_GROWTH:
         yield Remark("little_memory")
+
+
+def _on_settings(result: Result, claim: Claim) -> Iterator[Remark]:
+    """The reported change may need a setting that was only tried."""
+    for row in (each for each in result.subjects if each.setting and each.judged):
+        for name, metric in row.metrics.items():
+            change = metric.estimate
+            if change and change.confirmed and _is_of_the_reported_kind(name, metric, claim):
+                yield Remark("setting_matters", setting=row.setting)
 
 
 def _on_points(result: Result, claim: Claim, before: Subject, after: Subject) -> Iterator[Remark]:

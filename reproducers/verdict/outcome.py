@@ -1,6 +1,7 @@
 """What a result means for the report: reproduced or not, on what hardware, and still today."""
 
 import math
+import re
 from dataclasses import dataclass
 from statistics import median
 from typing import Literal
@@ -9,7 +10,7 @@ from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, 
 from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
 from reproducers.verdict.claims import claim_of, is_backwards, stands_for
-from reproducers.verdict.denial import predates_every_python, reasons_not_to_deny
+from reproducers.verdict.denial import reasons_not_to_deny, unlike_the_report
 from reproducers.verdict.gaps import gap_in
 from reproducers.verdict.growth import grows_in_newest, growth_outcome, is_growth
 from reproducers.verdict.hardware import hardware_differences
@@ -91,8 +92,8 @@ def _of_the_ratio(result: Result) -> Outcome:
     tried = deciding_subject(result)
     if kind == "not-reproduced" and tried and _is_a_trial(tried, result):
         reason = Remark("source_build")
-    if kind == "not-reproduced" and not reason and predates_every_python(result):
-        reason = Remark("newer_surroundings")
+    if kind == "not-reproduced" and not reason:
+        reason = unlike_the_report(result)
     if plan and any(read_version(version).is_pull for version in plan.versions):
         reason = Remark("pull_request")
     if reason and kind in ("reproduced", "not-reproduced"):
@@ -135,6 +136,8 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     fast, slow = (subject, baseline) if backwards else (baseline, subject)
     if fast and slow and _times_less(result, fast, slow):
         return Remark("times_less", version=fast.version)
+    if not chosen and (call := _unaffected_call(result, subject, backwards)):
+        return Remark("other_call", call=call)
     good = next((s for s in main_rows(result) if stands_for(s, claim.good)), None)
     if good and good.status == "timeout" and good not in (subject, baseline):
         return Remark("good_is_slow", version=good.version)
@@ -148,6 +151,20 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     ):
         return Remark("other_version", version=reported.version)
     return None
+
+
+def _unaffected_call(result: Result, subject: Subject, backwards: bool) -> str | None:
+    """A call that the report blames, where only other code shows the change."""
+
+    def is_spared(name: str) -> bool:
+        change = change_in(subject, name)
+        change = change.inverse() if change and backwards else change
+        return change is not None and change.verdict != "slower" and change.slowdown < _SLIGHT
+
+    called = {name: set(re.findall(r"(\w+)\(", name)) for name in subject.metrics}
+    blamed = [name for name in called if called[name].intersection(claim_of(result).calls)]
+    of_code = blamed and called.get(result.headline or "")
+    return blamed[0] if of_code and all(map(is_spared, blamed)) else None
 
 
 def _times_less(result: Result, fast: Subject, slow: Subject) -> bool:

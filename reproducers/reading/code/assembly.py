@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from reproducers.notes import Note
@@ -106,10 +106,15 @@ class _Group:
         return {name for piece in self.pieces for name in piece.imports}
 
 
-def choose_script(snippets: Sequence[Snippet], module: str, *, about_import: bool) -> Choice:
-    """The best script. Setup, helpers and timing may come from separate snippets."""
+def choose_script(
+    snippets: Sequence[Snippet], module: str, sign_of: Callable[[str], int], *, about_import: bool
+) -> Choice:
+    """The best script. Setup, helpers and timing may come from separate snippets.
+
+    `sign_of` is positive for words that call something slow, and negative for fast.
+    """
     pieces, complete = _pieces(snippets, module)
-    choice = _choice(_groups(pieces), module, about_import)
+    choice = _choice(_groups(pieces), module, sign_of, about_import)
     excerpts = tuple(
         piece.snippet
         for piece in pieces
@@ -118,12 +123,21 @@ def choose_script(snippets: Sequence[Snippet], module: str, *, about_import: boo
     return replace(choice, complete=complete and len(snippets) < MAX_SNIPPETS, excerpts=excerpts)
 
 
-def _choice(groups: Sequence[_Group], module: str, about_import: bool) -> Choice:
+def is_aside(text: str) -> bool:
+    """Whether the words introduce a workaround, a fix or the package's own source."""
+    return bool(_ASIDE.search(text))
+
+
+def _choice(
+    groups: Sequence[_Group], module: str, sign_of: Callable[[str], int], about_import: bool
+) -> Choice:
     scripts = [group for group in groups if _is_script(group, module, about_import)]
     if not scripts:
         fragments = [g for g in groups if g.missing and g.pieces[0].snippet.block.fenced]
         return Choice(missing=fragments[0].missing if fragments else frozenset())
-    best = max(scripts, key=lambda group: _rank(group, module))
+    signs = [sign_of(group.pieces[0].snippet.lead) for group in scripts]
+    fine = [group for group, sign in zip(scripts, signs, strict=True) if sign < 0 < max(signs)]
+    best = max(scripts, key=lambda group: _rank(group, module, called_fine=group in fine))
     makers = [group for group in scripts if _makes_input(group, best)][:3]
     used = [piece for group in makers for piece in group.pieces] + _without_commentary(best.pieces)
     code = _joined(used)
@@ -197,7 +211,7 @@ def _pieces(snippets: Sequence[Snippet], module: str) -> tuple[list[_Piece], boo
                 needs=unexplained(source, module),
                 timed=measures_itself(source.masked) or "_timeit(" in snippet.code,
                 acts=not source.tree or any(_acts(node, source) for node in source.tree.body),
-                aside=bool(_ASIDE.search(context)) and not _REPRODUCES.search(snippet.lead),
+                aside=is_aside(context) and not _REPRODUCES.search(snippet.lead),
             )
         )
     return pieces, True
@@ -279,12 +293,13 @@ def _is_script(group: _Group, module: str, about_import: bool) -> bool:
     return (group.timed or named) if group.has_imports else (group.timed and named)
 
 
-def _rank(group: _Group, module: str) -> tuple[int, ...]:
+def _rank(group: _Group, module: str, *, called_fine: bool) -> tuple[int, ...]:
     first = group.pieces[0]
     return (
         group.acts,
         module in group.imports or not module,
         not group.missing and first.source.fault is None,
+        not called_fine,
         group.timed,
         not first.aside,
         group.has_imports,

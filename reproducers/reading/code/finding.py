@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from reproducers.reading.blocks import Block
@@ -18,7 +18,12 @@ _PREPARES = (ast.Import, ast.ImportFrom, ast.Assign, ast.FunctionDef, ast.ClassD
 
 
 def find_script(
-    blocks: Sequence[Block], snippets: Sequence[Snippet], module: str, *, about_import: bool
+    blocks: Sequence[Block],
+    snippets: Sequence[Snippet],
+    module: str,
+    sign_of: Callable[[str], int],
+    *,
+    about_import: bool,
 ) -> Choice:
     programs = {n for s in snippets if s.source.imports or s.source.calls for n in s.numbers}
     named = [
@@ -30,7 +35,7 @@ def find_script(
     used = {name for snippet in snippets for name in files_for(snippet.source, (), texts, module)}
     taken = {number for name, _, numbers in named if name in used for number in numbers}
     snippets = [snippet for snippet in snippets if snippet.position not in taken]
-    choice = choose_script(snippets, module, about_import=about_import)
+    choice = choose_script(snippets, module, sign_of, about_import=about_import)
     # A command line or a linked script may yet ask for a data file.
     kept = [*sorted(used), *(name for name in texts if is_data_file(name))][:MAX_FILES]
     choice = replace(choice, files={name: texts[name] for name in kept})

@@ -31,9 +31,14 @@ def code_in_sentences(
     An assignment is timed only when no expression is, and one that calls a name which only a trial
     run can find, only when there is nothing else.
     """
-    candidates = list(islice(_candidates(blocks, code), _MAX_CANDIDATES))
+    candidates = quoted_code(blocks, code)
     known = _timed(candidates, setup, module, seeking=False)
     return known if known or setup else _timed(candidates, setup, module, seeking=True)
+
+
+def quoted_code(blocks: Sequence[Block], code: Collection[int]) -> list[_Candidate]:
+    """What may be code in the prose. `code` holds the numbers of the report's lines of code."""
+    return list(islice(_candidates(blocks, code), _MAX_CANDIDATES))
 
 
 def _timed(

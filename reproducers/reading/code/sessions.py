@@ -15,6 +15,8 @@ _PROMPT = re.compile(r"[ \t]*+(?:(?:>>>|(?:\[(?:ins|nav)\] +)?In ?\[([\d *]{0,6}
 _CONTINUATION = re.compile(r"[ \t]*+(?:\.{3,}+ ?:|\.\.\.(?!\.)|…:?) ?")
 _AUTOMAGIC = re.compile(r"^(?=(?:time|prun|cd|ls|run|load_ext|pip|pylab) +[^\s=(.,]|c?paste$|pwd$)")
 _FAILURE = re.compile(r"\s*+(?:Traceback \(most recent|\w+Error(?::| +Traceback))")
+_OF_COST = re.compile(r"KeyboardInterrupt|MemoryError|RecursionError|TimeoutError")
+"""A cell that ended so is the costly one, and no mistake."""
 _ENDED = re.compile(rf"^{_FAILURE.pattern}|^Out\[|per loop|Wall time")
 _GOES_ON = ("  ", "\t", ")", "]", "}", "else:", "elif ", "except", "finally:")
 
@@ -70,8 +72,7 @@ def _statements(cell: _Cell) -> list[Statement]:
     """A line without a prompt is code until something may have been printed."""
     statements = statements_in(cell.lines, fenced=True)
     shown = [line.text for line in cell.lines if line.number not in cell.typed]
-    # A cell that the reporter gave up waiting for is the slow one.
-    failed = any(map(_FAILURE.match, shown)) and "KeyboardInterrupt" not in "".join(shown)
+    failed = any(map(_FAILURE.match, shown)) and not _OF_COST.search("\n".join(shown))
     if failed or cell.lines[0].text.strip() in ("exit", "quit", "exit()", "quit()"):
         return [statement.as_output() for statement in statements]
     # Jupyter alone puts no prompt before the lines that follow a cell's first.

@@ -38,6 +38,8 @@ _IMPORTING = re.compile(
 )
 _USED_TO = re.compile(r"(?<! be)(?<! is)(?<! are)(?<! been) used to\b")
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
+_CALL = re.compile(r"\b([^\W\d]\w{1,60})\(")
+_MOST_CALLS = 20
 _NAME = re.compile(r"[a-z][a-z\d_]+")
 _MEMORY = word_set("memory mem oom ram rss memoryerror freed collected deallocated")
 _SIZES = word_set("mb gb mib gib gigabytes")
@@ -118,6 +120,7 @@ def claim_in(
         about=about[0],
         scaling=scaling,
         metrics=_metrics(prose, source) if source and not (ends.good and ends.bad) else None,
+        calls=_calls(prose),
         suspects=tuple(c.text for c in commits if c.blamed and c.text != ends.good),
         figures=tuple(quoted.figure for quoted in versions.figures[:MAX_FIGURES]),
         hardware=hardware_in(passages),
@@ -125,10 +128,18 @@ def claim_in(
     )
 
 
+def _complaints(prose: Sequence[Sentence]) -> list[str]:
+    return [s.quote() for s in prose if s.passage.kind == "title" or tone_of(s.words).sign > 0]
+
+
+def _calls(prose: Sequence[Sentence]) -> tuple[str, ...]:
+    names = (name for text in _complaints(prose) for name in _CALL.findall(text))
+    return tuple(dict.fromkeys(names))[:_MOST_CALLS]
+
+
 def _detail(prose: Sequence[Sentence]) -> Evidence | None:
     """From the title or a complaint that names a first call, a rare stall or the like."""
-    complaints = (s for s in prose if s.passage.kind == "title" or tone_of(s.words).sign > 0)
-    said = next((text for each in complaints if DETAIL.search(text := each.quote())), None)
+    said = next(filter(DETAIL.search, _complaints(prose)), None)
     return Evidence(status="guessed", text=said) if said else None
 
 

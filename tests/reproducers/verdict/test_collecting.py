@@ -23,6 +23,16 @@ from reproducers.script.syntax import source_of
         ("while True:\n  kept = []\n  for i in few: kept.append(toy.make())", None),
         ("kept = []\nwhile True: kept.append(toy.make()); kept.pop()", None),
         ("kept = deque(maxlen=9)\nwhile True: kept.append(toy.make())", None),
+        ("total = 0\nwhile True: total += toy.loss()", 2),
+        ("total = 0\nwhile True: total += toy.loss().item()", None),
+        ("while True:\n  total = 0\n  total += toy.loss()", None),
+        ("out = toy.make()\nwhile True: out = toy.concat([out, toy.make()])", 2),
+        ("while True: out = toy.concat([a, b])", None),
+        (
+            "class T:\n  def __init__(s): s.kept = []\n  def step(s): s.kept.append(toy.make())\n"
+            "t = T()\nwhile True: t.step()",
+            3,
+        ),
         ("kept = toy.Bag()\nwhile True: kept.add(toy.make())", None),
         ("seen = []\nwhile True: toy.make(); seen.append(process.memory_info().rss)", None),
     ],

@@ -1,0 +1,53 @@
+"""Reports whose slow work is not the work that the run judges."""
+
+import pytest
+
+from reproducers.rendering.answer import headline
+from tests.support.reading import fenced
+from tests.support.toy import run_plan, toy_index, toy_plan
+
+pytestmark = pytest.mark.slow
+
+IMPORTS = "import os, time, toy\n"
+STEADY = "%timeit time.sleep(0.02)"
+
+
+@pytest.fixture
+def run(tmp_path):
+    def ran(script, prose=""):
+        text = f"# toy 2.0.0 is slower than 1.0.0\n\n{fenced(IMPORTS + script)}\n\n{prose}"
+        with toy_index() as index:
+            return run_plan(toy_plan(text), index, tmp_path)
+
+    return ran
+
+
+def test_a_script_that_is_all_of_its_report_can_deny_it(run):
+    assert run(f"time.sleep(0.02)\n{STEADY}").outcome == "not_reproduced"
+
+
+def test_code_that_does_not_run_is_quoted_in_place_of_a_denial(run):
+    result = run(f"# toy.work()\n{STEADY}")
+    assert result.outcome == "measured"
+    assert "`toy.work()`" in headline(result)
+
+
+def test_a_slower_line_beside_a_timeit_forbids_a_denial(run):
+    result = run(f"toy.work()\n{STEADY}")
+    assert result.outcome == "measured"
+    assert any(each.startswith("Line 2, which") for each in result.warnings)
+
+
+def test_a_slowdown_that_needs_a_tried_setting_is_not_denied(run):
+    script = "%time toy.work(0.02) if os.environ.get('MKL_VERBOSE') else time.sleep(0.02)"
+    result = run(script, "It happens with `MKL_VERBOSE=1`.")
+    assert result.outcome == "measured"
+    assert "`MKL_VERBOSE=1` changes" in headline(result)
+
+
+@pytest.mark.parametrize(
+    ("blamed", "outcome"), [("toy.work()", "reproduced"), ("time.sleep()", "measured")]
+)
+def test_a_slowdown_confirms_the_report_only_in_the_call_that_it_blames(run, blamed, outcome):
+    result = run("%time time.sleep(0.02)\n%time toy.work()", f"`{blamed}` is slow.")
+    assert result.outcome == outcome
