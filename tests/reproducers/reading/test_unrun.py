@@ -69,8 +69,8 @@ def test_a_maintainers_script_or_option_settles_it():
 
 def test_a_script_that_is_called_fine_gives_way_to_one_that_is_called_slow():
     slow = fenced("import toy\ntoy.Frame().sort()")
-    assert ".sort()" in reading("This is fine:", SCRIPT, "But this is slow:", slow).script
-    assert ".sort()" not in reading("This was fast:", SCRIPT, "Another one:", slow).script
+    assert "Frame().sort" in reading("This is fine:", SCRIPT, "But this is slow:", slow).script
+    assert "Frame().sort" not in reading("This was fast:", SCRIPT, "Another one:", slow).script
 
 
 @pytest.mark.parametrize(("error", "kept"), [("MemoryError", True), ("TypeError", False)])
