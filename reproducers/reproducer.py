@@ -12,9 +12,10 @@ from reproducers.values import Value
 Setting = dict[str, str]
 """Environment variables that tell one subject from another of the same version."""
 
-Part = Literal["good", "bad", "order", "factor", "about", "change", "growth", "detail"]
+Part = Literal["good", "bad", "order", "factor", "about", "change", "growth", "detail", "alike"]
 """A part of a claim. `order` is which version is the worse, `change` that anything is claimed,
-`growth` that memory keeps growing, and `detail` that the cost is one which totals can hide."""
+`growth` that memory keeps growing, `detail` that the cost is one which totals can hide, and `alike`
+that a hoped-for gain did not come."""
 ClaimedScaling = Literal["linear", "superlinear", "quadratic", "cubic"]
 Status = Literal["stated", "guessed", "unknown"]
 Standing = Literal["named", "likely", "possible"]
@@ -188,6 +189,7 @@ class Claim(Value):
             "change": versions or self.factor or within or self.about != "time",
             "growth": False,
             "detail": False,
+            "alike": False,
         }
         return "stated" if given[part] else "unknown"
 

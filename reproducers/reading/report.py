@@ -124,7 +124,9 @@ def read_report(report: Report, package: str | None) -> Reproducer:
         problem = _absence(choice, document.blocks, linked=bool(links))
         return reproducer.model_copy(update={"gpu": gpu, "gpus": gpus, "problem": problem})
     lacking = [] if links else lacking_files(source, choice.files, "the report does not attach")
-    unrun = unrun_in(reproducer, source, document.blocks, snippets, commands, passages)
+    unrun = unrun_in(
+        reproducer, source, document.blocks, snippets, commands, sentences, tested.module
+    )
     reproducer = with_script_notes(
         reproducer.model_copy(update={"unrun": unrun}), (), choice.guesses
     )

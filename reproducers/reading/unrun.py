@@ -13,21 +13,14 @@ from reproducers.reading.code.assembly import is_aside
 from reproducers.reading.code.sentences import quoted_code
 from reproducers.reading.code.shell import ShellCommand
 from reproducers.reading.code.snippets import Snippet
-from reproducers.reading.facts.passages import Passage
+from reproducers.reading.facts.conditions import conditions_in
+from reproducers.reading.facts.sentences import Sentence
 from reproducers.reproducer import Reproducer
 from reproducers.script.syntax import ParsedSource, callee, dotted, walk
 from reproducers.script.variants import working
 
 _MOST = 10
 _LONGEST = 100
-_INSTRUCTION = re.compile(
-    r"""(?ix)\b(?:uncomment|comment\w*\ (?:\S+\ ){0,3}out\b
-    | (?:remov|delet|replac|chang|increas|set|switch|toggl|enabl|disabl)\w*\b.{0,80}?
-      \bto\ (?:see|reproduce|trigger|observe)\b
-    | second\ (?:run|call|time)\b | (?:run|call|execut)\w*\ (?:\S+\ ){0,3}(?:twice|again)\b
-    | debugger | (?:with|under)\ `?(?:coverage|pytest) | (?:real|actual|production)\ data
-    | intermediate\ result\ is\ being\ cached)"""
-)
 _COUNTED = re.compile(r"timeit (?:-r ?\d+ )?-n ?\d+")
 _NAMED = re.compile(r"`(--[a-z][\w-]{1,40})[^`]{0,60}`|`([A-Z][A-Z\d]+_\w{1,60})(?:=[^`]{1,60})?`")
 
@@ -38,10 +31,12 @@ def unrun_in(
     blocks: Sequence[Block],
     snippets: Sequence[Snippet],
     commands: Sequence[ShellCommand],
-    passages: Sequence[Passage],
+    sentences: Sequence[Sentence],
+    module: str,
 ) -> tuple[str, ...]:
     """Short quotations of them. `script` is the chosen code, before any repair."""
     code = {number for snippet in snippets for number in snippet.numbers}
+    passages = {each.passage.number: each.passage for each in sentences}.values()
     said = [each.text[:2000] for each in passages if each.kind != "dump"][:500]
     quoted = (source for _, _, line, source in quoted_code(blocks, code) if not is_aside(line))
     others = (each for each in snippets if not is_aside(f"{each.block.heading} {each.lead}"))
@@ -49,12 +44,12 @@ def unrun_in(
     found = chain(
         (line for each in others for line in ran.lacking(each.source)),
         (line for each in _commented_out(script) for line in ran.lacking(each)),
-        (each.text for each in quoted if ran.lacks_call(each) or ran.lacks_value(each)),
+        (each.text for each in quoted if ran.lacks(each)),
         _changed_by_diffs(blocks, ran),
         _other_arguments(commands),
         _unused_options(reproducer, script, said),
         _loop_counts(blocks, script),
-        (each for text in said for each in text.split(". ") if _INSTRUCTION.search(each)),
+        conditions_in(sentences, script, module),
     )
     lines = (text.strip().partition("\n")[0].replace("`", "")[:_LONGEST] for text in found)
     return tuple(dict.fromkeys(islice(lines, _MOST)))
@@ -80,17 +75,18 @@ class _Ran:
                 if not all(map(self.has, lines[node.lineno - 1 : node.end_lineno])):
                     yield _as_typed(other, node)
 
-    def lacks_call(self, quoted: ParsedSource) -> bool:
-        """A sentence may shorten a call's arguments, so only names count."""
-        calls = quoted.calls if any(map(_acts, quoted.body)) else ()
-        ours = [call for call in calls if dotted(call.func).partition(".")[0] in self._names]
-        named = (name for call in ours for name in (callee(call), *(k.arg for k in call.keywords)))
-        return any(name and name not in self._words for name in named)
-
-    def lacks_value(self, quoted: ParsedSource) -> bool:
+    def lacks(self, quoted: ParsedSource) -> bool:
+        """Of code in a sentence, which may leave a call's arguments out."""
         match quoted.body:
             case [ast.Assign(targets=[ast.Name(id=name)])]:
                 return name in self._words and not self.has(quoted.uncommented)
+            case [ast.Expr(value=ast.Call(func=function, args=[], keywords=[]) as call)]:
+                ours = dotted(function).partition(".")[0] in self._names
+                return ours and _acts(quoted.body[0]) and callee(call) not in self._words
+            case [ast.Expr(value=ast.Call() | ast.Subscript() | ast.BinOp())]:
+                return bool(quoted.undefined & self._names) and not self.has(quoted.uncommented)
+            case [ast.Import() | ast.ImportFrom()]:
+                return not all(map(self.has, quoted.imports))
         return False
 
 

@@ -246,8 +246,9 @@ _NO_ANSWER = {
     "variants_guessed": "That the report sets these two against each other is only a guess.",
     "newer_surroundings": "The report is older than any Python that runs here, so its "
     "dependencies differed too.",
-    "unrun": "That does not rule the report out, since the script leaves out this part of it: "
+    "unrun": "That does not rule the report out, since the script may leave out this part: "
     f"{{quote:code}}. {_POST_SCRIPT}",
+    "says_alike": "The complaint may be that nothing improved: {quote:code}.",
     "setting_matters": "That does not rule the report out, since {setting:setting} changes the "
     "figures. To compare the versions under it, give it with `--env`.",
     "version_unknown": "The report does not say which version it is about.",
@@ -261,8 +262,8 @@ _NO_ANSWER = {
     "other_row_grows": "The report blames another row for the leak.",
     "leak_not_followed": "A small leak does not show in that. Repeat the work in a loop for some "
     "seconds to look for one.",
-    "detail_not_measured": "The report is about a cost that totals can hide, such as a first call "
-    "or a rare stall. Have the script print that figure, under the report's word for it.",
+    "detail_not_measured": "The report is about a cost that totals can hide, such as a first call, "
+    "a rare stall or open files. Have the script print that figure under the report's word for it.",
     "results_differ": "That does not rule the report out, since the script prints other results.",
     "little_memory": "The script uses too little memory to show a change. Make its data larger.",
     "growth_not_claimed": "The report may be about how much memory is used, and not its growth.",

@@ -16,14 +16,14 @@ from reproducers.script.syntax import (
 )
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
-_ADDS = {"append", "extend", "add", "insert", "appendleft"}
-_FREES = {"pop", "popleft", "popitem", "clear", "remove", "discard"}
-_CONTAINERS = {"list", "dict", "set", "deque"}
+_ADDS = {"append", "extend", "add", "insert", "appendleft", "put"}
+_FREES = {"pop", "popleft", "popitem", "clear", "remove", "discard", "get", "get_nowait"}
+_CONTAINERS = {"list", "dict", "set", "deque", "defaultdict", "bytearray", "Queue"}
 _READING = re.compile(
     r"(?i)mem|rss|usage|time|clock|perf_counter|get_?size|\blen\(|_[kmg]b\b|statm"
 )
 _JOINS = re.compile(r"cat|concat\w*|[hv]stack|append")
-_NUMBERS = {"float", "int", "round", "item", "asscalar", "sum", "count"}
+_NUMBERS = {"float", "int", "round", "item", "asscalar"}
 
 
 def collecting_line(source: ParsedSource, line: int) -> int | None:
@@ -70,17 +70,21 @@ def _collected(source: ParsedSource, loop: Sequence[ast.AST]) -> int | None:
     for node in loop:
         match node:
             case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in _FREES:
-                lasting.discard(dotted(owner))
+                lasting.discard(_holder(owner))
             case ast.Subscript(value=owner, ctx=ast.Del()):
-                lasting.discard(dotted(owner))
+                lasting.discard(_holder(owner))
             case ast.Call(func=ast.Attribute(value=owner, attr=name), args=[*_, value]):
-                added += [(dotted(owner), value)] if name in _ADDS else []
+                added += [(_holder(owner), value)] if name in _ADDS else []
             case ast.Assign(targets=[ast.Subscript(value=owner, slice=ast.Name(id=key))]):
                 counts = isinstance(loop[0], ast.For) and dotted(loop[0].target) == key
                 added += [(dotted(owner), node.value)] if counts else []
             case ast.AugAssign(target=ast.Name(id=name), op=ast.Add()) if name not in values:
-                lasting.add(name)
+                lasting |= {name} if _is_loss(node.value) else set()
                 added.append((name, node.value))
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.BinOp(left=left, right=right)):
+                if dotted(left) == name and (isinstance(right, ast.List) or _is_loss(right)):
+                    lasting.add(name)
+                    added.append((name, right))
             case ast.Assign(targets=[target], value=ast.Call() as call) if _extends(call, target):
                 return node.lineno
     kept = (value for owner, value in added if owner in lasting and _is_made(source, value, values))
@@ -91,6 +95,17 @@ def _assigned(nodes: Sequence[ast.AST]) -> dict[str, ast.expr]:
     assignments = (node for node in nodes if isinstance(node, ast.Assign))
     named = (ast.Name, ast.Attribute)
     return {dotted(n): a.value for a in assignments for n in a.targets if isinstance(n, named)}
+
+
+def _holder(owner: ast.expr) -> str:
+    """`history` holds `history["loss"]`."""
+    return _holder(owner.value) if isinstance(owner, ast.Subscript) else dotted(owner)
+
+
+def _is_loss(value: ast.expr) -> bool:
+    """A sum of losses keeps each one's graph. Any other total is likely a plain number."""
+    called = {callee(node) for node in walk(value) if isinstance(node, ast.Call)}
+    return "loss" in ast.unparse(value).lower() and called.isdisjoint({*_NUMBERS, "detach"})
 
 
 def _extends(call: ast.Call, target: ast.expr) -> bool:

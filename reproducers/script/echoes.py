@@ -4,7 +4,7 @@ import ast
 
 from reproducers.reproducer import Reproducer
 from reproducers.script.preamble import with_preamble
-from reproducers.script.syntax import callee, walk
+from reproducers.script.syntax import callee, lines_of, walk
 from reproducers.script.trial_repairs import Script
 from reproducers.script.variants import timing_statements
 
@@ -16,10 +16,12 @@ def with_echoes(reproducer: Reproducer) -> Reproducer | None:
     """
     script = Script(reproducer)
     source = script.own
+    lines = source.uncommented.split("\n")
     shown = [
         node
         for node in source.body
         if isinstance(node, ast.Expr) and _has_a_value(node.value)
+        if not lines[lines_of(node)[-1] - 1].rstrip().endswith(";")
         if reproducer.interactive or (node is source.body[-1] and _only_looks_up(node.value))
     ]
     if not shown or timing_statements(source):

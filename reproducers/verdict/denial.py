@@ -38,8 +38,6 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
         yield Remark("blind_spot")
     if claim.about == "memory":
         yield from _on_memory(result, claim)
-    if claim.status("detail") != "unknown" and not _names_detail(result, claim):
-        yield Remark("detail_not_measured")
     if any(result.subjects[each.subject].judged for each in result.different_outputs):
         yield Remark("results_differ")
     if result.contrasts:
@@ -65,7 +63,12 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
 
 
 def unlike_the_report(result: Result) -> Remark | None:
-    """Why the run, whatever it measured, may not have done what the reporter did."""
+    """Why the run, whatever it measured, may not have looked at what the report is about."""
+    claim = claim_of(result)
+    if claim.status("detail") != "unknown" and not _names_detail(result, claim):
+        return Remark("detail_not_measured")
+    if claim.status("alike") != "unknown":
+        return Remark("says_alike", quote=claim.evidence["alike"].text)
     if result.plan is None:
         return None
     reproducer = result.plan.reproducer

@@ -1,12 +1,14 @@
 """What a result means for the report: reproduced or not, on what hardware, and still today."""
 
 import math
-import re
 from dataclasses import dataclass
 from statistics import median
 from typing import Literal
 
+from reproducers.metrics.definitions import BUILT_IN
 from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, Subject
+from reproducers.script.preamble import own_source
+from reproducers.script.syntax import callee
 from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
 from reproducers.verdict.claims import claim_of, is_backwards, stands_for
@@ -161,10 +163,17 @@ def _unaffected_call(result: Result, subject: Subject, backwards: bool) -> str |
         change = change.inverse() if change and backwards else change
         return change is not None and change.verdict != "slower" and change.slowdown < _SLIGHT
 
-    called = {name: set(re.findall(r"(\w+)\(", name)) for name in subject.metrics}
-    blamed = [name for name in called if called[name].intersection(claim_of(result).calls)]
-    of_code = blamed and called.get(result.headline or "")
-    return blamed[0] if of_code and all(map(is_spared, blamed)) else None
+    claim = claim_of(result)
+    if result.plan is None or claim.about != "time" or result.headline in BUILT_IN:
+        return None
+    blamed = [name for name in subject.metrics if any(f"{each}(" in name for each in claim.calls)]
+    written = [
+        call for call in own_source(result.plan.reproducer).calls if callee(call) in claim.calls
+    ]
+    # One more of them may stand in a function or a loop, and be the slow one.
+    printed = [name for name in blamed if subject.metrics[name].printed]
+    all_timed = blamed and len({call.lineno for call in written}) <= len(printed or blamed)
+    return blamed[0] if all_timed and all(map(is_spared, blamed)) else None
 
 
 def _times_less(result: Result, fast: Subject, slow: Subject) -> bool:

@@ -51,3 +51,15 @@ def test_a_slowdown_that_needs_a_tried_setting_is_not_denied(run):
 def test_a_slowdown_confirms_the_report_only_in_the_call_that_it_blames(run, blamed, outcome):
     result = run("%time time.sleep(0.02)\n%time toy.work()", f"`{blamed}` is slow.")
     assert result.outcome == outcome
+
+
+def test_a_blamed_call_that_also_stands_in_a_function_may_be_the_slow_one(run):
+    script = "def more(): toy.work()\n%time toy.work(0), time.sleep(0.02)\n%time more()"
+    assert run(script, "`toy.work()` is slow.").outcome == "reproduced"
+
+
+@pytest.mark.parametrize(
+    "prose", ["2.0.0 is just as slow as 1.0.0.", "It is slow, and leaves open files."]
+)
+def test_equal_times_deny_no_complaint_that_they_do_not_bear_on(run, prose):
+    assert run(STEADY, prose).outcome == "measured"

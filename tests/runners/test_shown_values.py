@@ -28,6 +28,7 @@ SESSION = ">>> import toy\n>>> t = toy.Table()\n>>> t\nTable()"
         ("In [1]: import toy\nIn [2]: toy.Table(), 1", "repr((toy.Table(), 1))"),
         ("import toy\nt = toy.Table()\nt.rows", "repr((t.rows))"),
         ("import toy\ntoy.Table()", None),
+        ("In [1]: import toy\nIn [2]: toy.Table();", None),
         (">>> import toy\n>>> print(toy.Table())", None),
         ("In [1]: import toy\nIn [2]: toy.Table()\nIn [3]: %time toy.Table()", None),
     ],
@@ -68,3 +69,8 @@ def test_values_that_cost_nothing_to_show_leave_the_first_answer(run):
     assert result.outcome == "not_reproduced"
     assert not result.guesses
     assert result.repaired is None
+
+
+@pytest.mark.slow
+def test_nor_do_they_change_the_cost_of_one_version(run):
+    assert run("toy 1.0.0 is very slow", 0, 0).repaired is None

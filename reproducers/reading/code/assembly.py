@@ -17,12 +17,15 @@ OVERRIDE = "a code block in the command's comment, or `--script`, replaces it"
 
 _ASIDE = re.compile(
     r"work[- ]?around|\bfix(?:es|ed)?\b|\bpatch|\bpropos|\bsuggest|\bsolution|\bculprit"
-    r"|\bsource code|\bimplement|\bplot|\bexpected output",
+    r"|\bsource code|\bimplement|\bexpected output",
     re.I,
 )
+_PLOTS = re.compile(r"\bplot", re.I)
 _REPRODUCES = re.compile(
     r"repro|\bm[cvrw]{1,2}e\b|benchmark|minimal|code sample|self.contained|stand.?alone", re.I
 )
+_OF_A_TIME = re.compile(r"\d\.\d|\b(?:was|were|ran|worked|used to|before|previously)\b", re.I)
+"""Code that was fine once, or in one version, is the reported code."""
 _SHOWS = re.compile(r"\.(?:p?print|display|format|join|split|str|show|main|platform|write)")
 _DESCRIBES_SETUP = re.compile(
     r"(?i)[._]version|show_config|show_runtime|collect_env|\.__(?:file|config)__"
@@ -135,8 +138,12 @@ def _choice(
     if not scripts:
         fragments = [g for g in groups if g.missing and g.pieces[0].snippet.block.fenced]
         return Choice(missing=fragments[0].missing if fragments else frozenset())
-    signs = [sign_of(group.pieces[0].snippet.lead) for group in scripts]
-    fine = [group for group, sign in zip(scripts, signs, strict=True) if sign < 0 < max(signs)]
+    leads = [group.pieces[0].snippet.lead for group in scripts]
+    fine = [
+        group
+        for group, lead in zip(scripts, leads, strict=True)
+        if sign_of(lead) < 0 < max(map(sign_of, leads)) and not _OF_A_TIME.search(lead)
+    ]
     best = max(scripts, key=lambda group: _rank(group, module, called_fine=group in fine))
     makers = [group for group in scripts if _makes_input(group, best)][:3]
     used = [piece for group in makers for piece in group.pieces] + _without_commentary(best.pieces)
@@ -211,7 +218,8 @@ def _pieces(snippets: Sequence[Snippet], module: str) -> tuple[list[_Piece], boo
                 needs=unexplained(source, module),
                 timed=measures_itself(source.masked) or "_timeit(" in snippet.code,
                 acts=not source.tree or any(_acts(node, source) for node in source.tree.body),
-                aside=is_aside(context) and not _REPRODUCES.search(snippet.lead),
+                aside=bool(is_aside(context) or _PLOTS.search(context))
+                and not _REPRODUCES.search(snippet.lead),
             )
         )
     return pieces, True

@@ -15,8 +15,7 @@ _PROMPT = re.compile(r"[ \t]*+(?:(?:>>>|(?:\[(?:ins|nav)\] +)?In ?\[([\d *]{0,6}
 _CONTINUATION = re.compile(r"[ \t]*+(?:\.{3,}+ ?:|\.\.\.(?!\.)|…:?) ?")
 _AUTOMAGIC = re.compile(r"^(?=(?:time|prun|cd|ls|run|load_ext|pip|pylab) +[^\s=(.,]|c?paste$|pwd$)")
 _FAILURE = re.compile(r"\s*+(?:Traceback \(most recent|\w+Error(?::| +Traceback))")
-_OF_COST = re.compile(r"KeyboardInterrupt|MemoryError|RecursionError|TimeoutError")
-"""A cell that ended so is the costly one, and no mistake."""
+_OF_COST = re.compile(r"MemoryError|RecursionError|TimeoutError")
 _ENDED = re.compile(rf"^{_FAILURE.pattern}|^Out\[|per loop|Wall time")
 _GOES_ON = ("  ", "\t", ")", "]", "}", "else:", "elif ", "except", "finally:")
 
@@ -41,7 +40,7 @@ def session_statements(lines: Sequence[TextLine], *, fenced: bool) -> list[list[
     for index, cell in enumerate(cells):
         if index and cell.count == "1" != cells[index - 1].count:
             sessions.append([])
-        sessions[-1] += [*_statements(cell), Statement("end of cell")]
+        sessions[-1] += [*_statements(cell, last=cell is cells[-1]), Statement("end of cell")]
     return sessions
 
 
@@ -68,11 +67,13 @@ def _cells(lines: Sequence[TextLine]) -> list[_Cell]:
     return cells
 
 
-def _statements(cell: _Cell) -> list[Statement]:
+def _statements(cell: _Cell, *, last: bool) -> list[Statement]:
     """A line without a prompt is code until something may have been printed."""
     statements = statements_in(cell.lines, fenced=True)
     shown = [line.text for line in cell.lines if line.number not in cell.typed]
-    failed = any(map(_FAILURE.match, shown)) and not _OF_COST.search("\n".join(shown))
+    # The costly cell is one that the reporter gave up waiting for, or that ended the session so.
+    costly = any("KeyboardInterrupt" in text or (last and _OF_COST.match(text)) for text in shown)
+    failed = any(map(_FAILURE.match, shown)) and not costly
     if failed or cell.lines[0].text.strip() in ("exit", "quit", "exit()", "quit()"):
         return [statement.as_output() for statement in statements]
     # Jupyter alone puts no prompt before the lines that follow a cell's first.

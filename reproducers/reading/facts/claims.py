@@ -2,13 +2,13 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 from typing import Literal
 
 from reproducers.candidates import Settled, settle
 from reproducers.metrics.details import DETAIL
-from reproducers.metrics.units import word_set
+from reproducers.metrics.units import word_set, words_of
 from reproducers.reading.blocks import Block
 from reproducers.reading.facts.commits import CommitMention
 from reproducers.reading.facts.leaks import growth_claimed
@@ -38,7 +38,12 @@ _IMPORTING = re.compile(
 )
 _USED_TO = re.compile(r"(?<! be)(?<! is)(?<! are)(?<! been) used to\b")
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
-_CALL = re.compile(r"\b([^\W\d]\w{1,60})\(")
+_CALL = re.compile(r"\b([^\W\d]\w{1,60})\(|\w\.([^\W\d]\w{1,60})`")
+_TURN = re.compile(r"\b(?:than|while|whereas|but|unlike|compared|although|though)\b|;")
+_NO_GAIN = re.compile(
+    r"(?i)(?:\bno|\bnot|n't) (?:any |really )?(?:faster|quicker|speed.?up|improve|help\b)"
+    r"|\b(?:just|is|are|equally|still) (?:as )?slow as|\bstill slow"
+)
 _MOST_CALLS = 20
 _NAME = re.compile(r"[a-z][a-z\d_]+")
 _MEMORY = word_set("memory mem oom ram rss memoryerror freed collected deallocated")
@@ -109,7 +114,8 @@ def claim_in(
     scaling, of_scaling = scaling_in(prose) or (None, None)
     parts = {"about": about[1], "factor": of_factor, "change": _change(prose, ends) or of_scaling}
     parts["growth"] = growth_claimed(prose) if about[0] == "memory" else None
-    parts["detail"] = _detail(prose)
+    parts["detail"] = _guess(DETAIL, _complaints(prose))
+    parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose))
     complains = parts["change"] or parts["growth"]
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
@@ -133,13 +139,15 @@ def _complaints(prose: Sequence[Sentence]) -> list[str]:
 
 
 def _calls(prose: Sequence[Sentence]) -> tuple[str, ...]:
-    names = (name for text in _complaints(prose) for name in _CALL.findall(text))
+    """Not those that a complaint names only for contrast."""
+    clauses = (each for text in _complaints(prose) for each in _TURN.split(text))
+    blaming = (each for each in clauses if tone_of(words_of(each)).sign > 0)
+    names = (called or quoted for each in blaming for called, quoted in _CALL.findall(each))
     return tuple(dict.fromkeys(names))[:_MOST_CALLS]
 
 
-def _detail(prose: Sequence[Sentence]) -> Evidence | None:
-    """From the title or a complaint that names a first call, a rare stall or the like."""
-    said = next(filter(DETAIL.search, _complaints(prose)), None)
+def _guess(pattern: re.Pattern[str], texts: Iterable[str]) -> Evidence | None:
+    said = next(filter(pattern.search, texts), None)
     return Evidence(status="guessed", text=said) if said else None
 
 
