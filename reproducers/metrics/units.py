@@ -54,8 +54,8 @@ _WORD = r"[^\W\d_]+"
 _TIME = "|".join(sorted(_SECONDS, key=len, reverse=True))
 _END = r"(?![\w-])"
 _PER = r"(?:\s?/\s?|[ _]per[ _]|\s+an?\s)"
-_RATE_UNIT = re.compile(rf"\s*((?:{_WORD}[ -])?{_WORD})?{_PER}({_TIME}){_END}", re.I)
-_PLAIN_UNIT = re.compile(rf"\s*({_WORD}){_END}(?:\(s\))?(\s?/\s?{_WORD})?")
+_RATE_UNIT = re.compile(rf"\s{{0,99}}((?:{_WORD}[ -])?{_WORD})?{_PER}({_TIME}){_END}", re.I)
+_PLAIN_UNIT = re.compile(rf"\s{{0,99}}({_WORD}){_END}(?:\(s\))?(\s?/\s?{_WORD})?")
 _RATE_LABEL = re.compile(rf"({_WORD}){_PER}({_TIME}){_END}", re.I)
 
 

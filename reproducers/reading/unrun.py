@@ -38,7 +38,9 @@ def unrun_in(
     code = {number for snippet in snippets for number in snippet.numbers}
     passages = {each.passage.number: each.passage for each in sentences}.values()
     said = [each.text[:2000] for each in passages if each.kind != "dump"][:500]
-    quoted = (source for _, _, line, source in quoted_code(blocks, code) if not is_aside(line))
+    quoted = (
+        source for _, _, line, source in quoted_code(blocks, code) if not is_aside(line[:2000])
+    )
     others = (each for each in snippets if not is_aside(f"{each.block.heading} {each.lead}"))
     ran = _Ran(script, "".join(reproducer.inline_files.values()))
     found = chain(

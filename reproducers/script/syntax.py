@@ -33,6 +33,8 @@ _TYPE_ALIAS = re.compile(r"(?m)^([ \t]*+)type (\w++)")
 _NESTED_QUOTES = re.compile(r"""\{[^{}\n"']{0,99}(?:(["'])[\w .,:-]{0,99}\1[^{}\n"']{0,99})+\}""")
 _ASYNC_ARGUMENT = re.compile(r"\basync(?= ?=)")
 
+_DEEPEST = 250
+
 IMPORTS = (ast.Import, ast.ImportFrom)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
@@ -46,7 +48,7 @@ class Fault:
 
 
 class ParsedSource:
-    """Code and its tree. There is no tree when the code has a `fault`, or is too long."""
+    """Code and its tree. There is no tree when the code has a `fault`, or is too long or deep."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -61,7 +63,7 @@ class ParsedSource:
             outcome = _parse(neutral)
         if isinstance(outcome, Fault):
             self.fault = outcome
-        else:
+        elif not _is_too_deep(outcome, text):
             self.tree = outcome
 
     @property
@@ -267,6 +269,15 @@ def _parse(text: str) -> ast.Module | Fault:
         return Fault(1, "it is nested too deeply for Python's parser")
     except ValueError as error:
         return Fault(1, str(error))
+
+
+def _is_too_deep(tree: ast.Module, text: str) -> bool:
+    """`ast.unparse` recurses, and a sum of some hundred terms exhausts the stack."""
+    level: list[ast.AST] = [tree] if len(text) > _DEEPEST else []
+    for _ in range(_DEEPEST):
+        if not (level := [part for node in level for part in ast.iter_child_nodes(node)]):
+            return False
+    return True
 
 
 def _for_this_python(text: str) -> str:

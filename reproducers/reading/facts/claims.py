@@ -141,7 +141,7 @@ def _complaints(prose: Sequence[Sentence]) -> list[str]:
 def _calls(prose: Sequence[Sentence]) -> tuple[str, ...]:
     """Not those that a complaint names only for contrast."""
     clauses = (each for text in _complaints(prose) for each in _TURN.split(text))
-    blaming = (each for each in clauses if tone_of(words_of(each)).sign > 0)
+    blaming = (each for each in clauses if tone_of(words_of(_CALL.sub(" ", each))).sign > 0)
     names = (called or quoted for each in blaming for called, quoted in _CALL.findall(each))
     return tuple(dict.fromkeys(names))[:_MOST_CALLS]
 

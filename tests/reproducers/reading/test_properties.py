@@ -95,3 +95,9 @@ def test_reading_runs_nothing(tmp_path):
     code = f"import numpy; open({str(canary)!r}, 'w')"
     assert read(fenced(code) + f'`python -c "{code}"` `python a.py $(touch {canary})`').script
     assert not canary.exists()
+
+
+@pytest.mark.parametrize("terms", [240, 900])
+def test_a_long_sum_is_kept_whole(terms):
+    line = "x = " + " + ".join(["np.e"] * terms)
+    assert line in read(fenced(f"import numpy as np\n{line}\nprint(x)")).script

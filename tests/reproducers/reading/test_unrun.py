@@ -117,6 +117,7 @@ def test_a_cell_that_ran_out_of_memory_is_the_reported_one(error, kept):
     ("said", "calls"),
     [
         ("`df.sum()` is slow.", ("sum",)),
+        ("`df.fixed()` is slow.", ("fixed",)),
         ("`Frame.sum` is slow.", ("sum",)),
         ("`df.sort()` is slower than `df.sum()`.", ("sort",)),
         ("Sorting is slow, while `df.sum()` is unchanged.", ()),
