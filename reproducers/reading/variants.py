@@ -16,7 +16,7 @@ from reproducers.reading.code.sides import (
     which_are_work,
 )
 from reproducers.reading.edits import Edit, edit_in
-from reproducers.reading.facts.claims import recalls
+from reproducers.reading.facts.claims import looks_back, recalls
 from reproducers.reading.facts.sentences import Sentence
 from reproducers.reading.facts.slow_side import (
     Described,
@@ -26,8 +26,10 @@ from reproducers.reading.facts.slow_side import (
     by_sentences,
     comparisons_in,
     most_certain,
+    named_in,
     sign_of,
     speaks_of_the_past,
+    timed_comparisons_in,
 )
 from reproducers.reproducer import AxisPoint, Candidate, Claim, Evidence, Reproducer
 from reproducers.script.preamble import has_magic
@@ -53,12 +55,11 @@ def compared_code(
         return choice, claim
     prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
     comparisons, said = list(comparisons_in(prose)), _without_code(blocks, choice)
-    history = (
-        len(ends.versions) > 1
-        or claim.status("good") == "stated"
-        or speaks_of_the_past(blocks[0].lines[0].text)
-        or any(map(recalls, prose))
+    timed, title = list(timed_comparisons_in(prose)), blocks[0].lines[0].text
+    plain_history = (
+        claim.status("good") == "stated" or speaks_of_the_past(title) or any(map(looks_back, prose))
     )
+    history = plain_history or len(ends.versions) > 1 or any(map(recalls, prose))
     complains = claim.status("change") != "unknown"
     asks_nothing_else = not (complains or ends.versions)
     for found in possible_sides(choice, sign_of):
@@ -76,16 +77,24 @@ def compared_code(
         ranking = most_certain([quoted, *worded])
         sizes = len(sides) > 2 and len({_NUMBERS.sub("", side.code) for side in sides}) == 1
         stated = ranking is not None and ranking.is_stated
-        if history or sizes or found.are_stages:
+        titled = quoted and quoted.is_stated and named_in(title, sides) == [quoted.slow]
+        if plain_history or sizes or found.are_stages:
             compared = stated and any(worded)
+        elif history:
+            compared = stated and any((*worded, magics, titled))
         elif found.plain:
             compared = stated or bool(quoted and quoted.is_stated)
         elif ranking:
-            compared = any((*worded, magics, comparisons, found.are_alike, asks_nothing_else))
+            compared = any(
+                (*worded, magics, titled, comparisons, found.are_alike, asks_nothing_else)
+            )
         else:
             compared = bool(comparisons) and (magics or len(sides) == 2)
         if compared:
-            return _as_variants(choice, claim, found, ranking)
+            # A guess that the report's own timings contradict could confirm the opposite claim.
+            other = None if stated else by_sentences(sides, timed)
+            contradicted = ranking and other and other.fast == ranking.slow
+            return _as_variants(choice, claim, found, None if contradicted else ranking)
     if history or claim.metrics or claim.about != "time":
         return choice, claim
     edit = edit_in(source_of(choice.code), prose)

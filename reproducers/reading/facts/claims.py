@@ -37,6 +37,7 @@ _IMPORTING = re.compile(
     r"(?i)\bimport times? (?:is|of|has|went|got|increased)|`import \w+` (?:now|takes)"
 )
 _USED_TO = re.compile(r"(?<! be)(?<! is)(?<! are)(?<! been) used to\b")
+_SLOWER_IN = re.compile(r"\bslower (?:on|in|with) (?:[\w-]+ )?\d+\.\d")
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
 _CALL = re.compile(r"\b([^\W\d]\w{1,60})\(|\w\.([^\W\d]\w{1,60})`")
 _TURN = re.compile(r"\b(?:than|while|whereas|but|unlike|compared|although|though)\b|;")
@@ -116,7 +117,8 @@ def claim_in(
     parts["growth"] = growth_claimed(prose) if about[0] == "memory" else None
     parts["detail"] = _guess(DETAIL, _complaints(prose))
     parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose))
-    complains = parts["change"] or parts["growth"]
+    of_a_cost = about[0] != "time" and about[1].status == "stated"
+    complains = parts["change"] or parts["growth"] or of_a_cost
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
         alone=bool(one_end) and len(ends.versions) < 2 and not any(map(recalls, prose)),
@@ -152,19 +154,29 @@ def _guess(pattern: re.Pattern[str], texts: Iterable[str]) -> Evidence | None:
 
 
 def recalls(sentence: Sentence) -> bool:
-    """Whether it speaks of how things were. A template's heading or checkbox does not."""
-    if sentence.passage.text.lstrip().startswith(("#", "- [")):
-        return False
-    words = [word.removesuffix("s") if word == "versions" else word for word in sentence.words]
+    """Whether it may speak of how things were. "Slowdown" is said of two inputs too."""
+    words = sentence.words
     worsened = any(
         word.startswith(_WORSENING)
         and sentence.word(index - 1) not in _OF_STATISTICS
         and (word.startswith("regress") or _CONDITIONS.isdisjoint(words[index : index + 4]))
         for index, word in enumerate(words)
     )
-    named = worsened or any(word.startswith(_HISTORY) for word in words)
+    in_a_version = CONTRASTS.isdisjoint(words) and _SLOWER_IN.search(" ".join(words))
+    return looks_back(sentence) or (bool(worsened or in_a_version) and not _is_template(sentence))
+
+
+def looks_back(sentence: Sentence) -> bool:
+    """Whether it plainly speaks of an earlier version."""
+    words = [word.removesuffix("s") if word == "versions" else word for word in sentence.words]
+    named = any(word.startswith(_HISTORY) for word in words)
     once = _USED_TO.search(" ".join(words))
-    return named or bool(once or _HISTORY_PAIRS & set(pairwise(words)))
+    said = named or bool(once or _HISTORY_PAIRS & set(pairwise(words)))
+    return said and not _is_template(sentence)
+
+
+def _is_template(sentence: Sentence) -> bool:
+    return sentence.passage.text.lstrip().startswith(("#", "- ["))
 
 
 def _commit_ends(commits: Sequence[CommitMention]) -> Settled | None:

@@ -20,6 +20,7 @@ _BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
 """A line on which a script printed a time without a unit."""
 _SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
 _NO_FIGURE = re.compile(r"CPU times|slowest run|sleep|^\s*(?:user|sys)\s+\d")
+_CLAUSES = re.compile(r"[,;] | (?:and|but|while|whereas) ")
 _OF_IPYTHON = re.compile(r"per loop|Wall time")
 _OF_THE_PAST = word_set(
     "before previous previously earlier older old newer was release releases version versions "
@@ -97,6 +98,16 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
         yield Comparison(ends[0], ends[1], status)
 
 
+def timed_comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
+    """From sentences such as "A takes 5 s, and B takes 1 s"."""
+    for sentence in prose:
+        clauses = _CLAUSES.split(sentence.quote())
+        timed = sorted(each for clause in clauses for each in _timings([clause]))
+        if len(timed) == 2 and timed[0][1] != timed[1][1] and _APART * timed[0][0] <= timed[1][0]:
+            fast, slow = (_telling(clause) for _, clause in timed)
+            yield Comparison(slow, fast, Evidence(status="guessed", text=sentence.quote()))
+
+
 def by_labels(sides: Sequence[Described]) -> Ranking | None:
     """From `# slow` or "This is fast:"."""
     signs = [sign_of(side.label) for side in sides]
@@ -145,6 +156,10 @@ def by_figures(
         figures = [each[0] for each in bare] if sure else bare[-1]
         if len(figures) != len(sides):
             return None
+        labelled = zip(sides, figures, strict=True)
+        sure = sure or all(
+            side.label and text.startswith(side.label) for side, (_, text) in labelled
+        )
     seconds = [value for value, _ in figures]
     slow = seconds.index(max(seconds))
     rivals = [i for i in _rivals(sides, slow, comparisons) if _APART * seconds[i] <= seconds[slow]]
@@ -163,8 +178,7 @@ def by_figures(
 
 def by_sentences(sides: Sequence[Described], comparisons: Sequence[Comparison]) -> Ranking | None:
     """From words of "A is slower than B" that only one side's label or code has."""
-    words = [_telling(f"{side.label} {side.code}") for side in sides]
-    own = [each.difference(*words[:i], *words[i + 1 :]) for i, each in enumerate(words)]
+    own = _own_words(sides)
     found = []
     for said in comparisons:
         scores = [
@@ -176,6 +190,16 @@ def by_sentences(sides: Sequence[Described], comparisons: Sequence[Comparison]) 
             evidence = Evidence(status="stated" if sure else "guessed", text=said.evidence.text)
             found.append(Ranking(scores.index(max(scores)), scores.index(min(scores)), evidence))
     return max(found, key=lambda each: each.is_stated, default=None)
+
+
+def named_in(text: str, sides: Sequence[Described]) -> list[int]:
+    """The sides of which `text` has a word that no other side has."""
+    return [index for index, own in enumerate(_own_words(sides)) if own & _telling(text)]
+
+
+def _own_words(sides: Sequence[Described]) -> list[frozenset[str]]:
+    words = [_telling(f"{side.label} {side.code}") for side in sides]
+    return [each.difference(*words[:i], *words[i + 1 :]) for i, each in enumerate(words)]
 
 
 def sign_of(label: str) -> int:

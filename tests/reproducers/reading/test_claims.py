@@ -447,3 +447,16 @@ def test_a_stray_number_is_no_version_that_was_long_superseded(number, year, mea
 def test_a_long_figure_is_quoted_whole():
     text = f"# Slow\n\n{fenced(TIMED)}{fenced('61421511.05 items/s', '')}"
     assert [each.text for each in chosen(text, "numpy").claim.figures] == ["61421511.05 items/s"]
+
+
+@pytest.mark.parametrize(
+    ("title", "alone"),
+    [
+        ("Sums are 3x slower on 1.4.0", False),
+        ("Sums are slow on 1.4.0", True),
+        ("Sums are memory intensive", True),
+        ("numpy import time nearing 1s", True),
+    ],
+)
+def test_only_a_comparative_sets_a_lone_version_against_an_earlier_one(title, alone):
+    assert chosen(f"# {title}\n\n{fenced(TIMED)}", "numpy").claim.alone is alone

@@ -460,3 +460,36 @@ def test_a_long_call_is_named_by_its_first_line():
     call = f"np.full(\n    {'9' * 70},\n    0,\n)"
     script = fenced(f"import numpy as np\n# 10 seconds\n{call}\n\n# 1 second\nnp.ones(9)")
     assert ends(read(script, "numpy", "It is slow"))[0] == "np.full("
+
+
+QUOTED = fenced("%timeit np.sum(a)\n9 ms per loop\n%timeit a.max()\n1 ms per loop")
+
+
+@pytest.mark.parametrize(
+    ("words", "compared"),
+    [
+        ("You get quite a slowdown.", True),
+        ("The regression is hard to spot.", True),
+        ("It is slow since I upgraded.", False),
+        ("It used to be fast.", False),
+    ],
+)
+def test_quoted_timings_outrank_a_loose_word_for_the_past(words, compared):
+    assert bool(read(f"{words}\n\n{SETUP}{QUOTED}", title="Sums").variants) == compared
+
+
+def test_output_under_the_scripts_own_labels_states_the_order():
+    script = fenced(clocked("np.sum(a)", "'Sum', ") + clocked("a.max()", "'Max', "))
+    body = SETUP + script + fenced("Sum 0.01\nMax 4.25", "")
+    assert not read(body, title="sum is slow").variants
+    found = read(body, title="max is slow")
+    assert (found.claim.slow.variant, found.claim.status("order")) == ("Max", "stated")
+
+
+@pytest.mark.parametrize(("seconds", "slow"), [((1, 9), "a.max()"), ((9, 1), None)])
+def test_a_guessed_order_that_the_reports_timings_contradict_is_dropped(seconds, slow):
+    said = "Mine took {} s, and max took {} s. Then 3 s. Elsewhere mine is faster than max."
+    script = fenced(clocked("np.sum(a)") + clocked("a.max()"))
+    found = read(f"{SETUP}{script}\n{said.format(*seconds)}", title="Why so slow?")
+    assert found.variants
+    assert (found.claim.slow and found.claim.slow.variant) == slow
