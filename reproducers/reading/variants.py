@@ -16,7 +16,7 @@ from reproducers.reading.code.sides import (
     which_are_work,
 )
 from reproducers.reading.edits import Edit, edit_in
-from reproducers.reading.facts.claims import looks_back, recalls
+from reproducers.reading.facts.claims import recalls
 from reproducers.reading.facts.sentences import Sentence
 from reproducers.reading.facts.slow_side import (
     Described,
@@ -26,8 +26,8 @@ from reproducers.reading.facts.slow_side import (
     by_sentences,
     comparisons_in,
     most_certain,
-    named_in,
     sign_of,
+    singles_out,
     speaks_of_the_past,
     timed_comparisons_in,
 )
@@ -37,6 +37,7 @@ from reproducers.script.syntax import ParsedSource, mask, source_of
 from reproducers.script.variants import distinct, has_marks, with_marks, with_variants
 
 _VERSION = re.compile(r"\d\.\d+\.\d|\bv\d|[a-z] \d+\.\d+:?$")
+_IN_BOTH = re.compile(r"(?i)\balso (?:tested|happens|occurs|seen|reproduc\w+) (?:on|in|with)\b")
 _NUMBERS = re.compile(r"\d[\d_.e]*")
 
 
@@ -56,12 +57,14 @@ def compared_code(
     prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
     comparisons, said = list(comparisons_in(prose)), _without_code(blocks, choice)
     timed, title = list(timed_comparisons_in(prose)), blocks[0].lines[0].text
-    plain_history = (
-        claim.status("good") == "stated" or speaks_of_the_past(title) or any(map(looks_back, prose))
+    history = (
+        (len(ends.versions) > 1 and not any(_IN_BOTH.search(each.quote()) for each in prose))
+        or claim.status("good") == "stated"
+        or speaks_of_the_past(title)
+        or any(recalls(each, plainly=True) for each in prose)
     )
-    history = plain_history or len(ends.versions) > 1 or any(map(recalls, prose))
     complains = claim.status("change") != "unknown"
-    asks_nothing_else = not (complains or ends.versions)
+    asks_nothing_else = not (complains or ends.versions or any(map(recalls, prose)))
     for found in possible_sides(choice, sign_of):
         sides = [Described(side.label, found.reached(side), side.place) for side in found.sides]
         magics = all(has_magic(side.code) for side in found.sides)
@@ -77,11 +80,9 @@ def compared_code(
         ranking = most_certain([quoted, *worded])
         sizes = len(sides) > 2 and len({_NUMBERS.sub("", side.code) for side in sides}) == 1
         stated = ranking is not None and ranking.is_stated
-        titled = quoted and quoted.is_stated and named_in(title, sides) == [quoted.slow]
-        if plain_history or sizes or found.are_stages:
+        titled = quoted and quoted.is_stated and singles_out(title, sides, quoted.slow)
+        if history or sizes or found.are_stages:
             compared = stated and any(worded)
-        elif history:
-            compared = stated and any((*worded, magics, titled))
         elif found.plain:
             compared = stated or bool(quoted and quoted.is_stated)
         elif ranking:

@@ -19,6 +19,7 @@ from reproducers.reading.facts.reported_timings import MAX_FIGURES
 from reproducers.reading.facts.scaling import scaling_in
 from reproducers.reading.facts.sentences import Sentence, tone_of
 from reproducers.reading.facts.versions import Versions
+from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Claim, Evidence
 from reproducers.script.syntax import ParsedSource
 
@@ -37,7 +38,8 @@ _IMPORTING = re.compile(
     r"(?i)\bimport times? (?:is|of|has|went|got|increased)|`import \w+` (?:now|takes)"
 )
 _USED_TO = re.compile(r"(?<! be)(?<! is)(?<! are)(?<! been) used to\b")
-_SLOWER_IN = re.compile(r"\bslower (?:on|in|with) (?:[\w-]+ )?\d+\.\d")
+_SLOWER_IN = re.compile(r"\bslower (?:on|in|with) (?:([\w-]+) )?\d+\.\d")
+_CHANGED = re.compile(r"(?i)\b(?:jump|went|chang|increas|doubl|twice|grew|more|now\b|from \d)")
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
 _CALL = re.compile(r"\b([^\W\d]\w{1,60})\(|\w\.([^\W\d]\w{1,60})`")
 _TURN = re.compile(r"\b(?:than|while|whereas|but|unlike|compared|although|though)\b|;")
@@ -118,6 +120,7 @@ def claim_in(
     parts["detail"] = _guess(DETAIL, _complaints(prose))
     parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose))
     of_a_cost = about[0] != "time" and about[1].status == "stated"
+    of_a_cost = of_a_cost and not _CHANGED.search(about[1].text)
     complains = parts["change"] or parts["growth"] or of_a_cost
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
@@ -153,30 +156,25 @@ def _guess(pattern: re.Pattern[str], texts: Iterable[str]) -> Evidence | None:
     return Evidence(status="guessed", text=said) if said else None
 
 
-def recalls(sentence: Sentence) -> bool:
-    """Whether it may speak of how things were. "Slowdown" is said of two inputs too."""
-    words = sentence.words
+def recalls(sentence: Sentence, *, plainly: bool = False) -> bool:
+    """Whether it speaks of how things were. A template's heading or checkbox does not.
+
+    "Slowdown" is said of two inputs too, so it does so `plainly` only in a title or by a version.
+    """
+    if sentence.passage.text.lstrip().startswith(("#", "- [")):
+        return False
+    words = [word.removesuffix("s") if word == "versions" else word for word in sentence.words]
+    dated = sentence.passage.kind == "title" or any(each["dotted"] for each in sentence.matches)
     worsened = any(
-        word.startswith(_WORSENING)
+        word.startswith(_WORSENING if dated or not plainly else "regress")
         and sentence.word(index - 1) not in _OF_STATISTICS
         and (word.startswith("regress") or _CONDITIONS.isdisjoint(words[index : index + 4]))
         for index, word in enumerate(words)
     )
-    in_a_version = CONTRASTS.isdisjoint(words) and _SLOWER_IN.search(" ".join(words))
-    return looks_back(sentence) or (bool(worsened or in_a_version) and not _is_template(sentence))
-
-
-def looks_back(sentence: Sentence) -> bool:
-    """Whether it plainly speaks of an earlier version."""
-    words = [word.removesuffix("s") if word == "versions" else word for word in sentence.words]
-    named = any(word.startswith(_HISTORY) for word in words)
-    once = _USED_TO.search(" ".join(words))
-    said = named or bool(once or _HISTORY_PAIRS & set(pairwise(words)))
-    return said and not _is_template(sentence)
-
-
-def _is_template(sentence: Sentence) -> bool:
-    return sentence.passage.text.lstrip().startswith(("#", "- ["))
+    named = worsened or any(word.startswith(_HISTORY) for word in words)
+    slower = CONTRASTS.isdisjoint(words) and _SLOWER_IN.search(" ".join(words))
+    once = _USED_TO.search(" ".join(words)) or (slower and slower[1] not in OTHER_SOFTWARE)
+    return named or bool(once or _HISTORY_PAIRS & set(pairwise(words)))
 
 
 def _commit_ends(commits: Sequence[CommitMention]) -> Settled | None:

@@ -16,6 +16,8 @@ from reproducers.reproducer import Evidence
 _APART = 1.5
 """The least ratio of two quoted timings that makes one side the slow one."""
 _LINES_AFTER = 15
+_SHORT_NAME = 5
+"""The length of a package's name, such as `numpy`, which says nothing of the work."""
 _BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
 """A line on which a script printed a time without a unit."""
 _SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
@@ -192,9 +194,12 @@ def by_sentences(sides: Sequence[Described], comparisons: Sequence[Comparison]) 
     return max(found, key=lambda each: each.is_stated, default=None)
 
 
-def named_in(text: str, sides: Sequence[Described]) -> list[int]:
-    """The sides of which `text` has a word that no other side has."""
-    return [index for index, own in enumerate(_own_words(sides)) if own & _telling(text)]
+def singles_out(title: str, sides: Sequence[Described], slow: int) -> bool:
+    """Whether `title` names the work that all sides do, and the way in which only one does it."""
+    words = _telling(title)
+    shared = words.intersection(*(_telling(f"{side.label} {side.code}") for side in sides))
+    named = [index for index, own in enumerate(_own_words(sides)) if own & words]
+    return named == [slow] and any(len(word) > _SHORT_NAME for word in shared)
 
 
 def _own_words(sides: Sequence[Described]) -> list[frozenset[str]]:

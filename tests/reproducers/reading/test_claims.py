@@ -454,6 +454,8 @@ def test_a_long_figure_is_quoted_whole():
     [
         ("Sums are 3x slower on 1.4.0", False),
         ("Sums are slow on 1.4.0", True),
+        ("Sums are slower on Ubuntu 22.04", True),
+        ("Memory usage jumped in 1.4.0", False),
         ("Sums are memory intensive", True),
         ("numpy import time nearing 1s", True),
     ],

@@ -469,7 +469,10 @@ QUOTED = fenced("%timeit np.sum(a)\n9 ms per loop\n%timeit a.max()\n1 ms per loo
     ("words", "compared"),
     [
         ("You get quite a slowdown.", True),
-        ("The regression is hard to spot.", True),
+        ("This is a regression.", False),
+        ("There is a slowdown in numpy 1.26.0.", False),
+        ("Comparing numpy 1.25.2 and 1.26.0:", False),
+        ("It is slow in numpy 1.26.0 (also tested on numpy 1.25.2).", True),
         ("It is slow since I upgraded.", False),
         ("It used to be fast.", False),
     ],
@@ -478,12 +481,21 @@ def test_quoted_timings_outrank_a_loose_word_for_the_past(words, compared):
     assert bool(read(f"{words}\n\n{SETUP}{QUOTED}", title="Sums").variants) == compared
 
 
-def test_output_under_the_scripts_own_labels_states_the_order():
-    script = fenced(clocked("np.sum(a)", "'Sum', ") + clocked("a.max()", "'Max', "))
-    body = SETUP + script + fenced("Sum 0.01\nMax 4.25", "")
-    assert not read(body, title="sum is slow").variants
-    found = read(body, title="max is slow")
-    assert (found.claim.slow.variant, found.claim.status("order")) == ("Max", "stated")
+@pytest.mark.parametrize(
+    ("title", "slow"),
+    [
+        ("signal.convolve is slow", "Theirs"),
+        ("np.convolve is slow", None),
+        ("signal is slow", None),
+    ],
+)
+def test_labelled_output_compares_two_ways_to_do_the_work_in_the_title(title, slow):
+    ours, theirs = "np.convolve(a, a)", "signal.convolve(a, a).copy()"
+    script = fenced(
+        "from scipy import signal\n" + clocked(ours, "'Ours', ") + clocked(theirs, "'Theirs', ")
+    )
+    claim = read(SETUP + script + fenced("Ours 0.01\nTheirs 4.25", ""), title=title).claim
+    assert (claim.slow and claim.slow.variant) == slow
 
 
 @pytest.mark.parametrize(("seconds", "slow"), [((1, 9), "a.max()"), ((9, 1), None)])
