@@ -18,6 +18,11 @@ class Tried(NamedTuple):
     """Whether `kept` is the new one."""
     rejected: Result | None = None
 
+    def with_guess(self, guess: str) -> Result:
+        """`kept`, with the guess on which the new result rests if that stands."""
+        guesses = (*self.kept.guesses, guess) if self.stands else self.kept.guesses
+        return self.kept.model_copy(update={"guesses": guesses})
+
 
 def second_try(
     context: RunContext,

@@ -34,8 +34,7 @@ def with_values_shown(context: RunContext, targets: Sequence[Target], result: Re
         return told and _longest(again) > least
 
     tried = second_try(context, result, targets, answers=answers, script=shown)
-    guesses = [words_for(Remark("values_shown"))] if tried.stands else []
-    return tried.kept.model_copy(update={"guesses": (*tried.kept.guesses, *guesses)})
+    return tried.with_guess(words_for(Remark("values_shown")))
 
 
 def _longest(result: Result) -> float:

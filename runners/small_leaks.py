@@ -30,9 +30,8 @@ def with_small_leak(context: RunContext, targets: Sequence[Target], result: Resu
     written = context.plan.reproducer
     if not _is_worth_it(context.plan, result) or (repeated := over_and_over(written)) is None:
         return result
-    result, stands, _ = second_try(context, result, targets, answers=_confirms, script=repeated)
-    guesses = [words_for(Remark("over_and_over"))] if stands else []
-    return result.model_copy(update={"guesses": (*result.guesses, *guesses)})
+    tried = second_try(context, result, targets, answers=_confirms, script=repeated)
+    return tried.with_guess(words_for(Remark("over_and_over")))
 
 
 def _confirms(result: Result) -> bool:

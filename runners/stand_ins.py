@@ -4,7 +4,7 @@ from functools import partial
 
 from reproducers.axes import asks_about_axis
 from reproducers.releases import Selection, Target
-from reproducers.result import Result
+from reproducers.result import Result, Subject
 from reproducers.verdict.lookup import deciding_subject
 from runners.comparing import prepare
 from runners.fewer_repeats import compare_within_budget
@@ -39,27 +39,29 @@ def compared_where_it_runs(context: RunContext, selection: Selection) -> tuple[S
     builds = manager.builds()
     later = [builds.pre_release_after(only.version, context.plan.reproducer.reported)]
     others = [row for row in result.subjects if row not in own]
-    if others and all(row.status == "ok" for row in others) and not _decides(selection, result):
+    runs_elsewhere = others and all(row.status == "ok" for row in others)
+    if runs_elsewhere and _answering_row(selection, result) is None:
         later += [builds.after(only.version), builds.newest]
     for release in dict.fromkeys(filter(None, later)):
         target = manager.target(release)
         if not result.interrupted and manager.prepare([target]).environments:
             moved = _replaced(selection, target, f"The script fails in `{only.version}`. {error}")
-            answers = partial(_runs_and_decides, moved)
+            answers = partial(_is_answered, moved)
             result, stands, _ = second_try(context, result, moved.targets, answers=answers)
             if stands:
                 return moved, result
     return selection, result
 
 
-def _decides(selection: Selection, result: Result) -> bool:
+def _answering_row(selection: Selection, result: Result) -> Subject | None:
+    """The row that decides, if it is of the version in question."""
     decided = deciding_subject(result)
-    return bool(decided and decided.version == selection.targets[0].version)
+    return decided if decided and decided.version == selection.targets[0].version else None
 
 
-def _runs_and_decides(selection: Selection, result: Result) -> bool:
-    decided = deciding_subject(result)
-    return _decides(selection, result) and bool(decided and decided.status != "partial")
+def _is_answered(selection: Selection, result: Result) -> bool:
+    row = _answering_row(selection, result)
+    return row is not None and row.status != "partial"
 
 
 def _only_version(context: RunContext, selection: Selection) -> Target | None:

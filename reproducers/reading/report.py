@@ -10,7 +10,7 @@ from reproducers.reading.blocks import MAX_LINES, Block, document_of, is_flatten
 from reproducers.reading.code.assembly import Choice
 from reproducers.reading.code.documents import code_in_file
 from reproducers.reading.code.finding import find_script
-from reproducers.reading.code.shell import ShellCommand, commands_in
+from reproducers.reading.code.shell import ShellCommand, commands_in, script_runs
 from reproducers.reading.code.snippets import Snippet, snippets_in
 from reproducers.reading.facts.claims import claim_in, subject_of
 from reproducers.reading.facts.commits import commits_in
@@ -183,7 +183,7 @@ def _script_or_links(
     choice: Choice, blocks: Sequence[Block], commands: Sequence[ShellCommand], package: Package
 ) -> tuple[Choice, tuple[str, ...], str, tuple[str, ...]]:
     """The inline script, unless it is an excerpt of a linked one; links; its name and arguments."""
-    runs = [run for command in commands if (run := command.script) and "setup.py" not in run[0]]
+    runs = script_runs(commands)
     path, args = runs[0] if runs else ("", ())
     words = [path, *args]
     default = Reproducer().script_path

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from reproducers.reading.blocks import Block
 from reproducers.reading.code.assembly import is_aside
 from reproducers.reading.code.sentences import quoted_code
-from reproducers.reading.code.shell import ShellCommand
+from reproducers.reading.code.shell import ShellCommand, script_runs
 from reproducers.reading.code.snippets import Snippet
 from reproducers.reading.facts.conditions import conditions_in
 from reproducers.reading.facts.sentences import Sentence
@@ -125,7 +125,7 @@ def _changed_by_diffs(blocks: Sequence[Block], ran: _Ran) -> Iterator[str]:
 
 def _other_arguments(commands: Sequence[ShellCommand]) -> Iterator[str]:
     """The script gets those of its first command line."""
-    runs = [run for command in commands if (run := command.script) and "setup.py" not in run[0]]
+    runs = script_runs(commands)
     return (
         " ".join([path, *args]) for path, args in runs if path == runs[0][0] and args != runs[0][1]
     )

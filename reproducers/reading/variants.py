@@ -56,7 +56,7 @@ def compared_code(
         return choice, claim
     prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
     comparisons, said = list(comparisons_in(prose)), _without_code(blocks, choice)
-    timed, title = list(timed_comparisons_in(prose)), blocks[0].lines[0].text
+    title = blocks[0].lines[0].text
     history = (
         (len(ends.versions) > 1 and not any(_IN_BOTH.search(each.quote()) for each in prose))
         or claim.status("good") == "stated"
@@ -93,7 +93,7 @@ def compared_code(
             compared = bool(comparisons) and (magics or len(sides) == 2)
         if compared:
             # A guess that the report's own timings contradict could confirm the opposite claim.
-            other = None if stated else by_sentences(sides, timed)
+            other = None if stated else by_sentences(sides, list(timed_comparisons_in(prose)))
             contradicted = ranking and other and other.fast == ranking.slow
             return _as_variants(choice, claim, found, None if contradicted else ranking)
     if history or claim.metrics or claim.about != "time":

@@ -22,17 +22,21 @@ BROKEN = "raise ValueError('no good')"
 SCRIPT = fenced("import subject\n%time subject.slow()  # slow\n%time subject.quick()  # fast")
 
 
+def dated_plan(title, body, typed=()):
+    report = Report(title=title, body=body, created=date(2023, 6, 1))
+    return Plan(
+        project=Project(package="subject"),
+        reproducer=read_report(report, "subject"),
+        versions=typed,
+        options=Options(explain=False),
+    )
+
+
 @pytest.fixture
 def answered(tmp_path):
     def run(title, *sources, typed=()):
         """Releases 1.0, 2.0 and so on, a year apart. The report was filed after the first."""
-        report = Report(title=title, body=SCRIPT, created=date(2023, 6, 1))
-        plan = Plan(
-            project=Project(package="subject"),
-            reproducer=read_report(report, "subject"),
-            versions=typed,
-            options=Options(explain=False),
-        )
+        plan = dated_plan(title, SCRIPT, typed)
         with LocalIndex() as index:
             for major, source in enumerate(sources, 1):
                 day = f"{2022 + major}-01-01"
@@ -76,11 +80,7 @@ def test_it_gives_way_to_the_newest_if_the_script_fails_in_the_next_too(answered
 )
 def test_a_script_that_fails_midway_is_tried_in_a_pre_release(tmp_path, source, day, measured):
     script = fenced("import subject\n%time subject.quick()\nsubject.slow()")
-    report = Report(title="It is slow", body=script, created=date(2023, 6, 1))
-    reproducer = read_report(report, "subject")
-    plan = Plan(
-        project=Project(package="subject"), reproducer=reproducer, options=Options(explain=False)
-    )
+    plan = dated_plan("It is slow", script)
     with LocalIndex() as index:
         index.add("subject", "1.0", QUICK, uploaded="2023-01-01", python="==3.11.*")
         index.add("subject", "2.0b1", source, uploaded=day, python="==3.11.*")
@@ -93,11 +93,7 @@ def test_a_script_that_fails_in_the_reported_version_is_not_moved(answered):
 
 def test_a_script_that_needs_the_dependencies_of_its_reports_date_gets_them(tmp_path):
     script = fenced("import helper, subject\nhelper.new()\n%time subject.slow()")
-    report = Report(title="2.0 is slower than 1.0", body=script, created=date(2023, 6, 1))
-    reproducer = read_report(report, "subject")
-    plan = Plan(
-        project=Project(package="subject"), reproducer=reproducer, options=Options(explain=False)
-    )
+    plan = dated_plan("2.0 is slower than 1.0", script)
     with LocalIndex() as index:
         index.add("helper", "1", uploaded="2022-12-01")
         index.add("helper", "2", "def new(): pass", uploaded="2023-04-01")

@@ -139,10 +139,11 @@ def _choice(
         fragments = [g for g in groups if g.missing and g.pieces[0].snippet.block.fenced]
         return Choice(missing=fragments[0].missing if fragments else frozenset())
     leads = [group.pieces[0].snippet.lead for group in scripts]
+    signs = list(map(sign_of, leads))
     fine = [
         group
-        for group, lead in zip(scripts, leads, strict=True)
-        if sign_of(lead) < 0 < max(map(sign_of, leads)) and not _OF_A_TIME.search(lead)
+        for group, lead, sign in zip(scripts, leads, signs, strict=True)
+        if sign < 0 < max(signs) and not _OF_A_TIME.search(lead)
     ]
     best = max(scripts, key=lambda group: _rank(group, module, called_fine=group in fine))
     makers = [group for group in scripts if _makes_input(group, best)][:3]

@@ -60,6 +60,11 @@ def commands_in(blocks: Sequence[Block]) -> list[ShellCommand]:
     return list(islice(found, _MAX_COMMANDS))
 
 
+def script_runs(commands: Sequence[ShellCommand]) -> list[tuple[str, tuple[str, ...]]]:
+    """The Python files that the commands run, each with its arguments. A build is no run."""
+    return [run for command in commands if (run := command.script) and "setup.py" not in run[0]]
+
+
 def _in_block(block: Block) -> Iterator[ShellCommand]:
     lines, index, lead = block.lines, 0, block.lead
     while index < len(lines):

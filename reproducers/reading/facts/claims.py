@@ -117,7 +117,8 @@ def claim_in(
     scaling, of_scaling = scaling_in(prose) or (None, None)
     parts = {"about": about[1], "factor": of_factor, "change": _change(prose, ends) or of_scaling}
     parts["growth"] = growth_claimed(prose) if about[0] == "memory" else None
-    parts["detail"] = _guess(DETAIL, _complaints(prose))
+    complaints = _complaints(prose)
+    parts["detail"] = _guess(DETAIL, complaints)
     parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose))
     of_a_cost = about[0] != "time" and about[1].status == "stated"
     of_a_cost = of_a_cost and not _CHANGED.search(about[1].text)
@@ -131,7 +132,7 @@ def claim_in(
         about=about[0],
         scaling=scaling,
         metrics=_metrics(prose, source) if source and not (ends.good and ends.bad) else None,
-        calls=_calls(prose),
+        calls=_calls(complaints),
         suspects=tuple(c.text for c in commits if c.blamed and c.text != ends.good),
         figures=tuple(quoted.figure for quoted in versions.figures[:MAX_FIGURES]),
         hardware=hardware_in(passages),
@@ -143,9 +144,9 @@ def _complaints(prose: Sequence[Sentence]) -> list[str]:
     return [s.quote() for s in prose if s.passage.kind == "title" or tone_of(s.words).sign > 0]
 
 
-def _calls(prose: Sequence[Sentence]) -> tuple[str, ...]:
+def _calls(complaints: Sequence[str]) -> tuple[str, ...]:
     """Not those that a complaint names only for contrast."""
-    clauses = (each for text in _complaints(prose) for each in _TURN.split(text))
+    clauses = (each for text in complaints for each in _TURN.split(text))
     blaming = (each for each in clauses if tone_of(words_of(_CALL.sub(" ", each))).sign > 0)
     names = (called or quoted for each in blaming for called, quoted in _CALL.findall(each))
     return tuple(dict.fromkeys(names))[:_MOST_CALLS]
