@@ -168,7 +168,7 @@ def _unnamed(result: Result) -> str:
     if is_growth(result):
         return unnamed_words(result)
     subject = deciding_subject(result)
-    ends = [] if subject is None or result.contrasts else [baseline_for(result, subject), subject]
+    ends = [None if result.contrasts else baseline_for(result, subject), subject] if subject else []
     names = list(dict.fromkeys(version_name(end.version) for end in ends if end and not end.named))
     if len(names) > 1:
         return "; the report names neither version"

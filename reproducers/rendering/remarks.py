@@ -89,6 +89,10 @@ _WARNINGS = {
     "{version:version}. To judge it, put `%time` before it.",
     "keeps_more": "{version:version} holds more memory when the script ends, which a peak does not "
     "show. Have the script print the memory in use.",
+    "peaks_higher": "{version:version} needs some megabytes more, which is little beside the rest "
+    "of the script. Have the script print the memory of the step that matters.",
+    "timed_first": "`{metric}` is timed first and only once, so it includes any one-off cost of a "
+    "first call. To rule that out, do the same work once before timing it.",
     "little_work": "The script does next to no work after its imports, so it may not reach the "
     "slow part.",
     "brief_variants": "The variants ran once each, and so briefly that one-off costs may hide a "
@@ -268,6 +272,8 @@ _NO_ANSWER = {
     "little_memory": "The script uses too little memory to show a change. Make its data larger.",
     "growth_not_claimed": "The report may be about how much memory is used, and not its growth.",
     "script_collects": "The script keeps what it makes on line {line}, so this may be no leak.",
+    "collector_off": "The script turns the garbage collector off on line {line}, so this may be "
+    "only garbage.",
     "times_less": "{version:version} printed fewer timings, so it may have skipped some work.",
     "good_is_slow": "The report calls {version:version} fast, but that did not end either.",
     "other_call": "The report is about {call:code}, which does not show it.",

@@ -23,6 +23,8 @@ _READING = re.compile(
     r"(?i)mem|rss|usage|time|clock|perf_counter|get_?size|\blen\(|_[kmg]b\b|statm"
 )
 _JOINS = re.compile(r"cat|concat\w*|[hv]stack|append")
+_UNLIMITED = re.compile(r"(?:functools\.)?(?:cache|lru_cache\((?:maxsize=)?None.*)")
+_COLLECTOR_SWITCHES = {"gc.disable", "gc.enable", "gc.collect"}
 _NUMBERS = {"float", "int", "round", "item", "asscalar"}
 
 
@@ -42,7 +44,32 @@ def collecting_line(source: ParsedSource, line: int) -> int | None:
         called = functions.get(callee(kept)) if isinstance(kept, ast.Call) else None
         gives = called is None or any(isinstance(n, ast.Return) for n in walk(called))
         return last.lineno if gives and _is_made(source, kept, {}) else None
-    return _collected(source, list(_reached([last], dict(functions), stop=())))
+    loop = list(_reached([last], dict(functions), stop=()))
+    return _collected(source, loop) or _cached(loop, functions)
+
+
+def collector_off_line(source: ParsedSource) -> int | None:
+    """The line that leaves the garbage collector off, so that any cycle piles up."""
+    switches = [call for call in source.calls if dotted(call.func) in _COLLECTOR_SWITCHES]
+    return switches[-1].lineno if switches and callee(switches[-1]) == "disable" else None
+
+
+def _cached(
+    loop: Sequence[ast.AST], functions: Mapping[str, ast.FunctionDef | ast.AsyncFunctionDef]
+) -> int | None:
+    """A cache without a limit, on a function that the loop calls with arguments that may vary."""
+    calls = [node for node in loop if isinstance(node, ast.Call)]
+    if any(callee(call) == "cache_clear" for call in calls):
+        return None
+    caches = (
+        decorator.lineno
+        for call in calls
+        if (function := functions.get(callee(call)))
+        if not all(isinstance(each, ast.Constant) for each in [*call.args, *call.keywords])
+        for decorator in function.decorator_list
+        if _UNLIMITED.fullmatch(ast.unparse(decorator))
+    )
+    return next(caches, None)
 
 
 def _reached(

@@ -1,5 +1,6 @@
 """Where a slowdown could lie without showing in a comparison's figures."""
 
+import ast
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
@@ -10,6 +11,7 @@ from reproducers.metrics.prints import prints_of
 from reproducers.result import IMPORT_TIME, SCRIPT_TIME, VARIANT_TIME
 from reproducers.script.points import reproducer_at
 from reproducers.script.preamble import own_source
+from reproducers.script.syntax import LOOPS, callee, walk
 from reproducers.script.unseen_work import (
     function_timed_whole,
     long_sleep,
@@ -26,12 +28,13 @@ from reproducers.verdict.subject_samples import SubjectSamples
 SHORT_SECONDS = 0.02
 _SLOW_EXIT = 0.05
 _SLOW_LINE = 0.01
+_SLOW_CALL = 1e-5
 _CLEARLY = 1.5
 BLIND_SPOTS = frozenset(
     {"partly_idle", "suspected_idle", "little_work", "fills_time", "overlap_hidden", "watched"}
     | {"not_positive", "too_many_metrics", "unsettled", "brief_variants", "variant_prepares"}
     | {"swallowed_error", "traceback", "unread_job", "timed_whole", "crashed_at_exit"}
-    | {"mostly_sleeps", "slow_exit", "keeps_more", "untimed_slower"}
+    | {"mostly_sleeps", "slow_exit", "keeps_more", "peaks_higher", "untimed_slower"}
 )
 """The warnings after which a report is not denied."""
 
@@ -85,27 +88,39 @@ def _on_ending(asked: ComparisonSet, good: SubjectSamples, bad: SubjectSamples) 
         [(s.statements[-1].memory or 0) - (s.memory_after_imports or 0) for s in e if s.statements]
         for e in ends
     ]
-    about_memory = asked.plan.reproducer.claim.about == "memory"
-    if about_memory and all(kept) and median(kept[1]) - median(kept[0]) >= LEAST_GROWTH:
+    if asked.plan.reproducer.claim.about != "memory":
+        return
+    added = [[(s.peak_memory or 0) - (s.memory_after_imports or 0) for s in e] for e in ends]
+    if all(kept) and median(kept[1]) - median(kept[0]) >= LEAST_GROWTH:
         yield Remark("keeps_more", version=bad.version)
+    elif min(added[1]) - median(added[0]) >= LEAST_GROWTH:
+        yield Remark("peaks_higher", version=bad.version)
 
 
 def _on_untimed(
     asked: ComparisonSet, good: SubjectSamples, bad: SubjectSamples
 ) -> Iterator[Remark]:
-    """Beside a `%timeit` no statement is a metric, so nothing else watches the other lines."""
+    """Statements that are no metrics: all beside a `%timeit`, and the briefest ones anywhere.
+
+    A brief one counts if it is a loop or has a call that the report blames.
+    """
     reproducer = reproducer_at(asked.plan.reproducer, bad.subject.point)
-    if not (reproducer.calibrated and good.subject.runs_same_code(bad.subject)):
+    if not good.subject.runs_same_code(bad.subject):
         return
     source = own_source(reproducer)
     timed = timing_statements(source)
-    for line in (node.lineno for node in working(source) if node not in timed):
+    for node in (each for each in working(source) if each not in timed):
         before, after = (
-            [each.wall for sample in row.samples for each in sample.statements if each.line == line]
+            [t.wall - t.pause for s in row.samples for t in s.statements if t.line == node.lineno]
             for row in (good, bad)
         )
-        if before and after and median(after) - _CLEARLY * median(before) > _SLOW_LINE:
-            yield Remark("untimed_slower", line=line, version=bad.version)
+        if not (before and after):
+            continue
+        excess = median(after) - _CLEARLY * median(before)
+        called = {callee(each) for each in walk(node) if isinstance(each, ast.Call)}
+        meant = isinstance(node, LOOPS) or not called.isdisjoint(reproducer.claim.calls)
+        if (reproducer.calibrated and excess > _SLOW_LINE) or (meant and excess > _SLOW_CALL):
+            yield Remark("untimed_slower", line=node.lineno, version=bad.version)
             return
 
 

@@ -41,6 +41,8 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
     if any(result.subjects[each.subject].judged for each in result.different_outputs):
         yield Remark("results_differ")
     if result.contrasts:
+        for subject in filter(None, [deciding_subject(result)]):
+            yield from _on_one_version(claim, subject)
         return
     if pair := deciding_pair(result):
         yield from _on_points(result, claim, *pair)
@@ -104,13 +106,18 @@ def _on_settings(result: Result, claim: Claim) -> Iterator[Remark]:
                 yield Remark("setting_matters", setting=row.setting)
 
 
+def _on_one_version(claim: Claim, subject: Subject) -> Iterator[Remark]:
+    """Two sides that are alike in one version may differ in the reporter's."""
+    if claim.bad and not stands_for(subject, claim.bad):
+        yield Remark("not_measured", version=claim.bad)
+    elif not subject.named:
+        yield Remark("version_unknown")
+
+
 def _on_points(result: Result, claim: Claim, before: Subject, after: Subject) -> Iterator[Remark]:
     """The run must have measured the reporter's version at every point, and seen no sign there."""
     yield from unmeasured_points(result)
-    if claim.bad and not stands_for(after, claim.bad):
-        yield Remark("not_measured", version=claim.bad)
-    elif not after.named:
-        yield Remark("version_unknown")
+    yield from _on_one_version(claim, after)
     for name, metric in after.metrics.items():
         if (change := metric.estimate) and _is_of_the_reported_kind(name, metric, claim):
             change = change.inverse() if claimed_row(result) is before else change

@@ -8,7 +8,7 @@ from reproducers.growth import GPU_GROWTH, GROWTH, Growth, named_growth
 from reproducers.plan import Plan
 from reproducers.reproducer import Claim
 from reproducers.result import Result, Subject
-from reproducers.script.collecting import collecting_line
+from reproducers.script.collecting import collecting_line, collector_off_line
 from reproducers.script.endless import has_endless_loop
 from reproducers.script.points import reproducer_at
 from reproducers.script.preamble import own_source
@@ -112,16 +112,17 @@ def growth_outcome(
         return kind, Remark("good_grows_too", version=claim.good)
     others = filter(None, (growth_in(each, result.headline) for each in peers))
     stands_out = any(difference(other, growth) == "slower" for other in others)
-    if not stands_out and (line := _own_collecting(result, suspect, growth)):
-        return kind, Remark("script_collects", line=line)
-    return kind, None
+    return kind, None if stands_out else _own_doing(result, suspect, growth)
 
 
-def _own_collecting(result: Result, suspect: Subject, growth: Growth) -> int | None:
+def _own_doing(result: Result, suspect: Subject, growth: Growth) -> Remark | None:
     if result.plan is None:
         return None
     source = own_source(reproducer_at(result.plan.reproducer, suspect.point))
-    return collecting_line(source, growth.line)
+    if line := collecting_line(source, growth.line):
+        return Remark("script_collects", line=line)
+    line = collector_off_line(source)
+    return Remark("collector_off", line=line) if line else None
 
 
 def _reason_not_to_deny(result: Result, claim: Claim, suspect: Subject) -> Remark | None:

@@ -1,6 +1,7 @@
 """What a result means for the report: reproduced or not, on what hardware, and still today."""
 
 import math
+import re
 from dataclasses import dataclass
 from statistics import median
 from typing import Literal
@@ -34,6 +35,7 @@ from reproducers.versions import read_version
 Kind = Literal["reproduced", "not-reproduced", "inconclusive", "measured", "failed"]
 
 _SLIGHT = 1.25
+_CALLED = re.compile(r"\b(\w+)\(")
 _OFF_TOPIC = ("not_measured", "ended_early_on")
 
 
@@ -122,8 +124,12 @@ def with_outcome(result: Result) -> Result:
 def _another_change(result: Result, backwards: bool) -> Remark | None:
     """Why the confirmed change is not the reported one, if that is so."""
     claim, change, subject = claim_of(result), deciding_change(result), deciding_subject(result)
-    if result.contrasts or change is None or subject is None or subject.setting:
+    if change is None or subject is None or subject.setting:
         return None
+    least = min(math.log(_SLIGHT), math.log(max(claim.factor or 1, 1)) / 4)
+    far_less = Remark("far_less") if change.size < least else None
+    if result.contrasts:
+        return far_less
     chosen = result.plan is not None and result.plan.options.metric
     other_kind = (change.kind == "memory") != (claim.about == "memory")
     if other_kind and claim.status("about") == "stated" and not chosen:
@@ -131,10 +137,8 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     baseline = baseline_for(result, subject)
     if result.headline == PEAK_MEMORY and baseline and _is_from_imports(baseline, subject):
         return Remark("memory_of_imports")
-    if claim.factor and change.size < min(math.log(_SLIGHT), math.log(max(claim.factor, 1)) / 4):
-        return Remark("far_less")
-    if deciding_pair(result):
-        return None
+    if far_less or deciding_pair(result):
+        return far_less
     fast, slow = (subject, baseline) if backwards else (baseline, subject)
     if fast and slow and _times_less(result, fast, slow):
         return Remark("times_less", version=fast.version)
@@ -166,7 +170,7 @@ def _unaffected_call(result: Result, subject: Subject, backwards: bool) -> str |
     claim = claim_of(result)
     if result.plan is None or claim.about != "time" or result.headline in BUILT_IN:
         return None
-    blamed = [name for name in subject.metrics if any(f"{each}(" in name for each in claim.calls)]
+    blamed = [name for name in subject.metrics if set(_CALLED.findall(name)) & set(claim.calls)]
     written = [
         call for call in own_source(result.plan.reproducer).calls if callee(call) in claim.calls
     ]

@@ -21,7 +21,7 @@ from reproducers.reading.facts.sentences import Sentence, tone_of
 from reproducers.reading.facts.versions import Versions
 from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Claim, Evidence
-from reproducers.script.syntax import ParsedSource
+from reproducers.script.syntax import ParsedSource, callee
 
 About = Literal["time", "memory", "import"]
 
@@ -42,6 +42,7 @@ _SLOWER_IN = re.compile(r"\bslower (?:on|in|with) (?:([\w-]+) )?\d+\.\d")
 _CHANGED = re.compile(r"(?i)\b(?:jump|went|chang|increas|doubl|twice|grew|more|now\b|from \d)")
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
 _CALL = re.compile(r"\b([^\W\d]\w{1,60})\(|\w\.([^\W\d]\w{1,60})`")
+_SUBJECT = re.compile(r"\W*+(?:\w+: )?(?:\w+\.)*(\w+) (?:is|are|was|has|got|became|takes)\b")
 _TURN = re.compile(r"\b(?:than|while|whereas|but|unlike|compared|although|though)\b|;")
 _NO_GAIN = re.compile(
     r"(?i)(?:\bno|\bnot|n't) (?:any |really )?(?:faster|quicker|speed.?up|improve|help\b)"
@@ -132,7 +133,7 @@ def claim_in(
         about=about[0],
         scaling=scaling,
         metrics=_metrics(prose, source) if source and not (ends.good and ends.bad) else None,
-        calls=_calls(complaints),
+        calls=_calls(complaints, source),
         suspects=tuple(c.text for c in commits if c.blamed and c.text != ends.good),
         figures=tuple(quoted.figure for quoted in versions.figures[:MAX_FIGURES]),
         hardware=hardware_in(passages),
@@ -144,11 +145,14 @@ def _complaints(prose: Sequence[Sentence]) -> list[str]:
     return [s.quote() for s in prose if s.passage.kind == "title" or tone_of(s.words).sign > 0]
 
 
-def _calls(complaints: Sequence[str]) -> tuple[str, ...]:
-    """Not those that a complaint names only for contrast."""
+def _calls(complaints: Sequence[str], source: ParsedSource | None) -> tuple[str, ...]:
+    """Not those that a complaint names only for contrast. A plain word must be its subject."""
     clauses = (each for text in complaints for each in _TURN.split(text))
-    blaming = (each for each in clauses if tone_of(words_of(_CALL.sub(" ", each))).sign > 0)
-    names = (called or quoted for each in blaming for called, quoted in _CALL.findall(each))
+    blaming = [each for each in clauses if tone_of(words_of(_CALL.sub(" ", each))).sign > 0]
+    names = [called or quoted for each in blaming for called, quoted in _CALL.findall(each)]
+    written = set(map(callee, source.calls if source else ())) - {"time"}
+    subjects = (found[1] for each in blaming if (found := _SUBJECT.match(each[:200])))
+    names = names or [name for name in subjects if name in written]
     return tuple(dict.fromkeys(names))[:_MOST_CALLS]
 
 
