@@ -202,6 +202,8 @@ class ComparisonSet:
                 notable = min(notable, _NOTABLE)
             elif key.b == SCRIPT_MEMORY and priority == "passing":
                 notable = math.inf
+            if priority in ("side", "passing") and self._is_beside_the_gap(key):
+                priority, notable = "passing", math.inf
             found[key] = Comparison(
                 key,
                 "passing" if self.narrow and priority == "side" else priority,
@@ -212,6 +214,14 @@ class ComparisonSet:
                 (key.before, key.after),
             )
         return found
+
+    def _is_beside_the_gap(self, key: Key) -> bool:
+        """Where a report is about a gap within a version, only that gap is worth more rounds."""
+        before, after = (self.rows[index].subject for index in (key.before, key.after))
+        claimed = self.contrasted or (self._alternatives_decide and before.variant)
+        if not claimed or after.setting or key.kind == "contrast" or self.plan.versions:
+            return False
+        return key.kind != "alternative" or not self._is_asked_about(after, before)
 
     @cached_property
     def other_kind(self) -> list[Key]:

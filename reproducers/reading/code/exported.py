@@ -5,7 +5,8 @@ import re
 
 from reproducers.script.syntax import ParsedSource
 
-_CALL = r"(?:[\w.]++ ?= ?)?get_ipython\(\)\.(?:run_line_|run_cell_)?magic\("
+_START = r"[\w.]++ ?= ?|print\("
+_CALL = rf"(?:{_START})?(?:get_ipython\(\)\.(?=magic)|\w++(?:\(\))?\.run_(?:line|cell)_)magic\("
 # An indented one that times nothing may be the script's way to ask whether it is in a notebook.
 EXPORTED_MAGIC = re.compile(rf"""^(?:{_CALL}|[ \t]++{_CALL}u?['"]time)""", re.MULTILINE)
 
@@ -14,11 +15,18 @@ def as_typed(line: str) -> str:
     """The magic that the line stands for, still on one line, or else the line as it is."""
     if not EXPORTED_MAGIC.match(line):
         return line
-    match ParsedSource(line.lstrip()).body:
-        case [ast.Expr(value=ast.Call(args=args)) | ast.Assign(value=ast.Call(args=args))]:
-            texts = [str(each.value) for each in args if isinstance(each, ast.Constant)]
+    code = line.lstrip()
+    lead = line.removesuffix(code)
+    match ParsedSource(code).body:
+        case [ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[ast.Call(args=args)]))]:
+            pass
+        case [ast.Expr(value=ast.Call(args=args))]:
+            pass
+        case [ast.Assign(value=ast.Call(args=args) as call)]:
+            lead += code.encode()[: call.col_offset].decode()
         case _:
             return line
+    texts = [str(each.value) for each in args if isinstance(each, ast.Constant)]
     if not texts or len(texts) < len(args):
         return line
     if len(texts) > 2:
@@ -29,5 +37,5 @@ def as_typed(line: str) -> str:
         texts[2] = "; ".join(map(ast.unparse, ParsedSource(cell).body))
         if "\n" in texts[2] and texts[0] == "time":  # `timeit` would time the compiling too.
             texts[2] = f"exec({cell!r})"
-    magic = f"{line.partition('get_ipython')[0]}%{' '.join(filter(None, texts))}"
+    magic = f"{lead}%{' '.join(filter(None, texts))}"
     return line if "\n" in magic else magic

@@ -125,3 +125,11 @@ def test_a_cell_that_ran_out_of_memory_is_the_reported_one(error, kept):
 )
 def test_a_call_that_is_named_for_contrast_is_not_blamed(said, calls):
     assert reading(SCRIPT, said).claim.calls == calls
+
+
+@pytest.mark.parametrize(
+    ("said", "calls"),
+    [("sum is slow.", ("sum",)), ("It is slow.", ()), ("Indexing an array is slow.", ())],
+)
+def test_a_plain_word_is_blamed_only_as_the_subject_of_a_complaint(said, calls):
+    assert reading(fenced("import toy\ntoy.array(9).sum()"), said).claim.calls == calls

@@ -382,6 +382,7 @@ def test_the_slow_and_the_fast_version_of_the_same_call_are_no_variants():
             "get_ipython().run_cell_magic('time', '', 'a = 9\\nnp.sum(a)')",
             "%time a = 9; np.sum(a)",
         ),
+        ("print(shell.run_line_magic('timeit', 'np.sum(9)'))", "%timeit np.sum(9)"),
         ("get_ipython().run_line_magic('matplotlib', 'inline')", "%matplotlib inline"),
     ],
 )

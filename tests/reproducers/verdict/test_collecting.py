@@ -2,7 +2,7 @@
 
 import pytest
 
-from reproducers.script.collecting import collecting_line
+from reproducers.script.collecting import collecting_line, collector_off_line
 from reproducers.script.syntax import source_of
 
 
@@ -31,11 +31,11 @@ from reproducers.script.syntax import source_of
         ("kept = {'a': []}\nwhile True: kept['a'].append(toy.make())", 2),
         ("kept = Queue()\nwhile True: kept.put(toy.make())", 2),
         ("kept = Queue()\nwhile True: kept.put(toy.make()); kept.get()", None),
-        pytest.param(
-            "@lru_cache(None)\ndef f(i): return toy.make()\nfor i in many: f(i)",
-            2,
-            marks=pytest.mark.xfail(strict=True, reason="The script's own cache is not seen."),
-        ),
+        ("@lru_cache(None)\ndef f(i): return toy.make()\nfor i in many: f(i)", 1),
+        ("@functools.cache\ndef f(i): return toy.make()\nfor i in many: f(i)", 1),
+        ("@lru_cache(99)\ndef f(i): return toy.make()\nfor i in many: f(i)", None),
+        ("@cache\ndef f(i): return toy.make()\nfor i in many: f(1)", None),
+        ("@cache\ndef f(i): return toy.make()\nfor i in many: f(i); f.cache_clear()", None),
         ("while True:\n  total = 0\n  total += toy.loss()", None),
         ("out = toy.make()\nwhile True: out = toy.concat([out, toy.make()])", 2),
         ("while True: out = toy.concat([a, b])", None),
@@ -51,3 +51,16 @@ from reproducers.script.syntax import source_of
 def test_only_what_outlives_the_last_loop_counts(script, line):
     source = source_of(script)
     assert collecting_line(source, source.body[-1].lineno) == line
+
+
+@pytest.mark.parametrize(
+    ("script", "line"),
+    [
+        ("import gc\ngc.disable()\nwhile True: toy.make()", 2),
+        ("gc.disable()\ngc.enable()\nwhile True: toy.make()", None),
+        ("gc.disable()\nwhile True: toy.make(); gc.collect()", None),
+        ("toy.disable()\nwhile True: toy.make()", None),
+    ],
+)
+def test_garbage_piles_up_only_if_nothing_collects_it(script, line):
+    assert collector_off_line(source_of(script)) == line

@@ -229,6 +229,13 @@ def test_a_script_that_collects_confirms_a_leak_only_beside_a_version_without(ot
     assert ("keeps what it makes on line 1" in headline(result)) == (outcome == "measured")
 
 
+def test_growth_with_the_collector_off_is_not_called_a_leak():
+    script = "gc.disable()\nwhile True: widget.make()"
+    result, *_ = watch({"1.0": leak, "2.0": leak}, claim(bad="1.0"), script=script)
+    assert result.outcome == "measured"
+    assert "turns the garbage collector off on line 1" in headline(result)
+
+
 def test_memory_that_swings_widely_denies_no_leak():
     def swings(seconds):
         return 5 * MB * (int(seconds / 3) % 2)

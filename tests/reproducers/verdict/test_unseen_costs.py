@@ -11,7 +11,9 @@ from tests.support.reading import fenced, read
 MB = 1_000_000
 
 
-def subject(output="", text="work()", imports=0.02, cpu=0.2, ending=0.02, kept=0):
+def subject(output="", text="work()", imports=0.02, cpu=0.2, ending=0.02, **memory):
+    kept, peak = memory.get("kept", 0), memory.get("peak", 90 * MB)
+
     def sample(chance, _):
         noise = chance.lognormvariate(0, 0.01)
         last = Statement(
@@ -24,7 +26,7 @@ def subject(output="", text="work()", imports=0.02, cpu=0.2, ending=0.02, kept=0
             script_time=0.2 * noise,
             import_time=imports * noise,
             cpu_time=cpu * noise,
-            peak_memory=90 * MB,
+            peak_memory=peak,
             memory_after_imports=20 * MB,
             statements=[last],
         )
@@ -61,6 +63,33 @@ def test_equal_times_deny_nothing_beside_another_sign(good, bad, why):
 
 def test_equal_peaks_deny_nothing_if_more_is_kept():
     assert verdict({}, {"kept": 60 * MB}, about="memory") == ("measured", ("keeps_more",))
+
+
+def test_some_megabytes_more_are_not_lost_in_a_large_peak():
+    good, bad = {"peak": 900 * MB}, {"peak": 909 * MB}
+    assert verdict(good, bad, about="memory") == ("measured", ("peaks_higher",))
+
+
+@pytest.mark.parametrize(
+    ("line", "calls", "spots"),
+    [
+        ("for _ in range(99): lib.tiny()", (), ("untimed_slower",)),
+        ("lib.tiny()", ("tiny",), ("untimed_slower",)),
+        ("lib.tiny()", ("work",), ()),
+    ],
+)
+def test_a_brief_loop_or_blamed_call_is_not_lost_beside_long_work(line, calls, spots):
+    def taking(seconds):
+        def sample(chance, number):
+            whole = subject()(chance, number)
+            brief = Statement(line=2, end_line=2, text=line, wall=seconds, cpu=seconds)
+            return whole.model_copy(update={"statements": (*whole.statements, brief)})
+
+        return sample
+
+    claim = Claim(good="1", bad="2", calls=calls)
+    result = run({"1": taking(4e-5), "2": taking(16e-5)}, claim=claim, script=f"work()\n{line}")
+    assert result.blind_spots == spots
 
 
 @pytest.mark.parametrize(

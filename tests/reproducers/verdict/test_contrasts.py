@@ -1,0 +1,39 @@
+"""Two timings of one script, set against each other within a version."""
+
+import pytest
+
+from reproducers.rendering import headline
+from reproducers.reproducer import Claim
+from reproducers.verdict.outcome import outcome_of
+from tests.support.comparisons import prints, run
+
+CLAIM = Claim(metrics=("raw", "layer"))
+
+
+@pytest.mark.parametrize(("layer", "kind"), [(1.1, "measured"), (30, "reproduced")])
+def test_a_sliver_of_the_reported_gap_does_not_confirm_it(layer, kind):
+    claim = CLAIM.model_copy(update={"factor": 50})
+    result = run({"1.0": prints(raw=1, layer=layer)}, claim=claim)
+    assert (result.verdict, outcome_of(result).kind) == ("slower", kind)
+
+
+@pytest.mark.parametrize(("named", "kind"), [(True, "not-reproduced"), (False, "measured")])
+def test_a_gap_is_denied_only_in_a_version_that_the_report_names(named, kind):
+    result = run({"1.0": prints(raw=1, layer=1)}, claim=CLAIM)
+    only = result.subjects[0].model_copy(update={"named": named})
+    result = result.model_copy(update={"subjects": (only,)})
+    assert outcome_of(result).kind == kind
+    assert ("the report does not name 1.0" in headline(result)) != named
+
+
+@pytest.mark.parametrize(
+    ("times", "warned"), [({"layer": 9, "raw": 1}, True), ({"raw": 1, "layer": 9}, False)]
+)
+def test_the_first_timing_may_hold_a_one_off_cost(times, warned):
+    result = run({"1.0": prints(**times)}, claim=CLAIM)
+    assert any("one-off cost of a first call" in each for each in result.warnings) == warned
+
+
+def test_a_wide_gap_in_both_versions_takes_no_rounds_to_compare_the_versions():
+    rows = {"1.0": prints(raw=1, layer=90), "2.0 aside": prints(raw=1.2, layer=99)}
+    assert run(rows, claim=CLAIM).processes == 4
