@@ -37,6 +37,7 @@ _SECTION = re.compile(
 _TEMPLATE = re.compile(
     r"""\s*+(?:[-*]\ \[[ xX]\]\s | _No\ response_ | /(?:reproduce|bisect)\b
     | \((?:Please|Paste|Provide|If\ you|For\ |Brief|A\ clear|Describe|Include|Add\ ).*\)\s*$
+    | \W*+(?:sub>)?\W*+Note\W++This\ issue\ was\ originally\ created\ as
     | (?:curl|wget)\ .{0,200}(?:diagnose|collect_env)\.py)""",
     re.X,
 )

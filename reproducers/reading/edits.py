@@ -39,7 +39,8 @@ def _uncommented(source: ParsedSource, prose: Sequence[Sentence]) -> Iterator[Ed
     [(index, found)] = commented
     code = "\n".join([*lines[:index], found[1] + found[2], *lines[index + 1 :]])
     for text in (found[2].partition("#")[2], *(sentence.quote() for sentence in prose)):
-        tone = tone_of(re.findall(r"[\w']+", text.lower()))
+        # "If you uncomment it" casts no doubt.
+        tone = tone_of([word for word in re.findall(r"[\w']+", text.lower()) if word != "if"])
         if "uncomment" in text.lower() and tone.clear:
             yield Edit(code, ("as written", "uncommented"), tone.sign > 0, text.strip())
 

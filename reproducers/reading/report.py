@@ -18,7 +18,6 @@ from reproducers.reading.facts.installed import installed_in
 from reproducers.reading.facts.links import may_need_files, needed_links
 from reproducers.reading.facts.machines import flavour_in, python_in
 from reproducers.reading.facts.passages import passages_of
-from reproducers.reading.facts.pasted_output import with_rival_timings
 from reproducers.reading.facts.sentences import sentences_of
 from reproducers.reading.facts.settings import settings_in
 from reproducers.reading.facts.slow_side import sign_of
@@ -91,8 +90,6 @@ def read_report(report: Report, package: str | None) -> Reproducer:
             choice, claim, versions.candidates, document.blocks, sentences
         )
         source = source_of(choice.code) if choice.code else None
-        if source and not settings.tries:
-            claim = with_rival_timings(claim, source, passages, tested)
     if args:
         notes.append(f"The script's arguments are `{' '.join(args)[:200]}`; see `--args`.")
     if claim.metrics:

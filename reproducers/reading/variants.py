@@ -96,7 +96,7 @@ def compared_code(
             other = None if stated else by_sentences(sides, list(timed_comparisons_in(prose)))
             contradicted = ranking and other and other.fast == ranking.slow
             return _as_variants(choice, claim, found, None if contradicted else ranking)
-    if history or claim.metrics or claim.about != "time":
+    if history or claim.metrics:
         return choice, claim
     edit = edit_in(source_of(choice.code), prose)
     return _with_edit(choice, claim, edit) if edit else (choice, claim)

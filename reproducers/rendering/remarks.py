@@ -258,6 +258,10 @@ _NO_ANSWER = {
     "version_unknown": "The report does not say which version it is about.",
     "sign_of_change": "That does not rule the report out, since `{metric}` seems to differ.",
     "about_memory": "The report is about memory, which shows no such change.",
+    "other_kind": "The report is about {about}, for which the script prints no such pair.",
+    "two_sizes": "Two sizes do not show how the cost grows. Give three or more with `--set`.",
+    "far_less_work": "The report has {figure:code} for {version:version}, so the script may not do "
+    "the reported work.",
     "about_time": "The report is about time, which shows no such change.",
     "memory_of_imports": "That difference is there once the imports end: the script itself adds "
     "about as much on both.",

@@ -24,7 +24,6 @@ _READING = re.compile(
 )
 _JOINS = re.compile(r"cat|concat\w*|[hv]stack|append")
 _UNLIMITED = re.compile(r"(?:functools\.)?(?:cache|lru_cache\((?:maxsize=)?None.*)")
-_COLLECTOR_SWITCHES = {"gc.disable", "gc.enable", "gc.collect"}
 _NUMBERS = {"float", "int", "round", "item", "asscalar"}
 
 
@@ -50,8 +49,8 @@ def collecting_line(source: ParsedSource, line: int) -> int | None:
 
 def collector_off_line(source: ParsedSource) -> int | None:
     """The line that leaves the garbage collector off, so that any cycle piles up."""
-    switches = [call for call in source.calls if dotted(call.func) in _COLLECTOR_SWITCHES]
-    return switches[-1].lineno if switches and callee(switches[-1]) == "disable" else None
+    lines = {dotted(call.func): call.lineno for call in source.calls}
+    return None if {"gc.enable", "gc.collect"} & lines.keys() else lines.get("gc.disable")
 
 
 def _cached(
@@ -61,15 +60,20 @@ def _cached(
     calls = [node for node in loop if isinstance(node, ast.Call)]
     if any(callee(call) == "cache_clear" for call in calls):
         return None
+    varying = {n.id for n in loop if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     caches = (
         decorator.lineno
         for call in calls
         if (function := functions.get(callee(call)))
-        if not all(isinstance(each, ast.Constant) for each in [*call.args, *call.keywords])
+        if any(isinstance(n, ast.Call) or dotted(n) in varying for n in _arguments(call))
         for decorator in function.decorator_list
         if _UNLIMITED.fullmatch(ast.unparse(decorator))
     )
     return next(caches, None)
+
+
+def _arguments(call: ast.Call) -> Iterator[ast.AST]:
+    return (node for each in (*call.args, *call.keywords) for node in walk(each))
 
 
 def _reached(

@@ -55,6 +55,8 @@ class Comparison:
     """Whether the reported change would make `before` the worse."""
     ends: Hashable = None
     """Shared by the comparisons of the same two subjects."""
+    least: float = 1.0
+    """The factor, in either direction, from which a `side` comparison earns more rounds."""
 
     def as_reported(self, found: Estimate) -> Estimate:
         """`found`, turned so that `slower` is the reported change."""
@@ -217,7 +219,8 @@ class StoppingRule:
         if found is None or found.verdict != "inconclusive":
             return False
         return (
-            comparison.priority in ("deciding", "side")
+            comparison.priority == "deciding"
+            or (comparison.priority == "side" and found.size >= math.log(comparison.least))
             or comparison.as_reported(found).slowdown >= comparison.notable
         )
 

@@ -1,13 +1,19 @@
 """Sets a result's subjects against the versions that a report's claim names."""
 
+from collections.abc import Sequence
+
 from packaging.version import Version
 
+from reproducers.metrics.units import words_of
 from reproducers.plan import Plan
 from reproducers.reproducer import Claim
 from reproducers.result import Result, Subject
 from reproducers.verdict.lookup import baseline_for, subject_at
 from reproducers.verdict.points import claimed_row, deciding_pair
 from reproducers.versions import read_version
+
+_STEM = 4
+"""Letters in which "write" and "writing" must agree."""
 
 
 def claim_of(result: Result) -> Claim:
@@ -18,6 +24,15 @@ def asks_cost(plan: Plan) -> bool:
     """Whether a plan about one version compares nothing within it either."""
     claim = plan.reproducer.claim
     return claim.alone and not (claim.metrics or plan.options.compare or plan.reproducer.tries)
+
+
+def named_by(claim: Claim, labels: Sequence[str]) -> list[str]:
+    """Those that have the most words in common with the report's first complaint."""
+    said = words_of(claim.evidence["change"].text) if "change" in claim.evidence else []
+    stems = {word[:_STEM] for word in said if len(word) > 2}
+    words = [{word[:_STEM] for word in words_of(label)} for label in labels]
+    counts = [len(each & stems) for each in words]
+    return [label for label, count in zip(labels, counts, strict=True) if count == max(counts)]
 
 
 def stands_for(subject: Subject, version: str | None) -> bool:

@@ -15,7 +15,7 @@ from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Subject
 from reproducers.stats.intervals import after_timeout
 from reproducers.stats.stopping import Comparison, Priority
 from reproducers.verdict.basis import Basis, is_trivial
-from reproducers.verdict.claims import asks_cost, is_reversed, stands_for
+from reproducers.verdict.claims import asks_cost, is_reversed, named_by, stands_for
 from reproducers.verdict.core_waits import series_of
 from reproducers.verdict.points import called_slow
 from reproducers.verdict.remarks import Remark
@@ -24,6 +24,7 @@ from reproducers.verdict.subject_samples import SubjectSamples
 _NOTABLE = 1.25
 _NAMES_SHOWN = 12
 
+_MOVES_A_GAP = 1.5
 KeyKind = Literal["version", "alternative", "retrial", "contrast"]
 
 
@@ -154,6 +155,9 @@ class ComparisonSet:
             return [w for w in units.words_of(name) if w not in units.words_of(word)]
 
         alike = [(a, b) for a, b in pairs if rest(a, words[0]) == rest(b, words[1])]
+        if not self.plan.options.compare:
+            meant = named_by(self.plan.reproducer.claim, [b for _, b in alike])
+            alike = [(a, b) for a, b in alike if b in meant]
         return alike or (pairs if len(pairs) == 1 else [])
 
     @cached_property
@@ -202,21 +206,21 @@ class ComparisonSet:
                 notable = min(notable, _NOTABLE)
             elif key.b == SCRIPT_MEMORY and priority == "passing":
                 notable = math.inf
-            if priority in ("side", "passing") and self._is_beside_the_gap(key):
-                priority, notable = "passing", math.inf
+            beside = self._is_beside_the_gap(key)
             found[key] = Comparison(
                 key,
                 "passing" if self.narrow and priority == "side" else priority,
                 *series_of(before, key.a, after, key.b),
                 definition.kind,
-                notable,
+                math.inf if beside else notable,
                 self.is_reversed(key),
                 (key.before, key.after),
+                _MOVES_A_GAP if beside else 1.0,
             )
         return found
 
     def _is_beside_the_gap(self, key: Key) -> bool:
-        """Where a report is about a gap within a version, only that gap is worth more rounds."""
+        """Where a report is about a gap within a version, little else is worth more rounds."""
         before, after = (self.rows[index].subject for index in (key.before, key.after))
         claimed = self.contrasted or (self._alternatives_decide and before.variant)
         if not claimed or after.setting or key.kind == "contrast" or self.plan.versions:

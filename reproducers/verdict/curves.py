@@ -12,6 +12,7 @@ from reproducers.metrics.sizes import FEWEST_SIZES, size_series
 from reproducers.result import Scaling
 from reproducers.size_axis import as_size, size_axis
 from reproducers.stats.exponents import LARGEST, Fit
+from reproducers.verdict.claims import named_by
 from reproducers.verdict.comparison_set import ComparisonSet
 from reproducers.verdict.scaling import FALLING, LEAST_DIFFERENCE, curve_key
 from reproducers.verdict.subject_samples import SubjectSamples
@@ -63,7 +64,7 @@ class Curve:
 def curves_of(asked: ComparisonSet) -> tuple[list[Curve], int]:
     """The curves of one metric, and how many there were to choose from.
 
-    It is the metric whose curves differ most, or else the steepest.
+    Of those that the complaint names, it is the one whose curves differ most, or the steepest.
     """
     by_metric: dict[tuple[str, str], list[Curve]] = defaultdict(list)
     for curve in filter(None, _of_rows(asked)):
@@ -75,7 +76,9 @@ def curves_of(asked: ComparisonSet) -> tuple[list[Curve], int]:
         slopes = [curve.slope for curve in curves]
         return max(max(slopes) - min(slopes), LEAST_DIFFERENCE), max(slopes)
 
-    chosen = max(by_metric.values(), key=interest, default=[])
+    meant = named_by(asked.plan.reproducer.claim, [metric for _, metric in by_metric])
+    candidates = (curves for (_, metric), curves in by_metric.items() if metric in meant)
+    chosen = max(candidates, key=interest, default=[])
     # Of a grid, such as sizes by depths, a row may have several.
     by_rows = {curve.rows: curve for curve in chosen}
     return list(by_rows.values()), sum(map(len, by_metric.values()))

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from reproducers.builds import OLDEST_PYTHON_DATE
 from reproducers.estimate import Estimate
 from reproducers.metrics.details import DETAIL
-from reproducers.metrics.measuring import FIRST
-from reproducers.reproducer import Claim
+from reproducers.metrics.measuring import FIRST, matching
+from reproducers.metrics.output_numbers import text_figures
+from reproducers.metrics.prints import Prints
+from reproducers.reproducer import Claim, Figure
 from reproducers.result import (
     CPU_TIME,
     IMPORT_TIME,
@@ -22,12 +24,14 @@ from reproducers.result import (
 )
 from reproducers.verdict.basis import LEAST_GROWTH
 from reproducers.verdict.claims import claim_of, is_reversed, stands_for
-from reproducers.verdict.lookup import baseline_for, deciding_subject, main_rows
+from reproducers.verdict.lookup import baseline_for, deciding_change, deciding_subject, main_rows
 from reproducers.verdict.points import claimed_row, deciding_pair, unmeasured_points
 from reproducers.verdict.remarks import Remark
 
 _LOOKS_REAL = 1.5
 """An undecided change of this size is a sign, though not proof."""
+_OTHER_WORK = 30
+"""No machine is this many times as fast as a reporter's."""
 
 
 def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
@@ -41,8 +45,7 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
     if any(result.subjects[each.subject].judged for each in result.different_outputs):
         yield Remark("results_differ")
     if result.contrasts:
-        for subject in filter(None, [deciding_subject(result)]):
-            yield from _on_one_version(claim, subject)
+        yield from _on_contrast(result, claim)
         return
     if pair := deciding_pair(result):
         yield from _on_points(result, claim, *pair)
@@ -73,10 +76,27 @@ def unlike_the_report(result: Result) -> Remark | None:
         return Remark("says_alike", quote=claim.evidence["alike"].text)
     if result.plan is None:
         return None
+    if figure := _far_longer(result, claim):
+        return Remark("far_less_work", figure=figure.text, version=figure.version)
     reproducer = result.plan.reproducer
     if reproducer.reported and reproducer.reported < OLDEST_PYTHON_DATE:
         return Remark("newer_surroundings")
     return Remark("unrun", quote=reproducer.unrun[0]) if reproducer.unrun else None
+
+
+def _far_longer(result: Result, claim: Claim) -> Figure | None:
+    """A time that the report gives its fast version, and of which the script does a sliver."""
+    rows = [each for each in main_rows(result) if stands_for(each, claim.good)]
+    timed = (m for row in rows for m in row.metrics.values() if m.unit == "s")
+    longest = max((value for metric in timed for value in metric.samples), default=math.inf)
+    quoted = {
+        found.value: figure
+        for figure in claim.figures
+        if any(stands_for(row, figure.version) for row in rows if figure.version)
+        for found in text_figures(figure.text, (), Prints())
+        if found.unit == "s"
+    }
+    return quoted[min(quoted)] if quoted and min(quoted) > _OTHER_WORK * longest else None
 
 
 def _names_detail(result: Result, claim: Claim) -> bool:
@@ -104,6 +124,21 @@ def _on_settings(result: Result, claim: Claim) -> Iterator[Remark]:
             change = metric.estimate
             if change and change.confirmed and _is_of_the_reported_kind(name, metric, claim):
                 yield Remark("setting_matters", setting=row.setting)
+
+
+def _on_contrast(result: Result, claim: Claim) -> Iterator[Remark]:
+    subject, change = deciding_subject(result), deciding_change(result)
+    if subject:
+        yield from _on_one_version(claim, subject)
+    if result.plan is None or result.plan.options.compare:
+        return
+    if change and (change.kind == "memory") != (claim.about == "memory"):
+        yield Remark("other_kind", about=claim.about)
+    if result.verdict == "faster":
+        yield Remark("point_guessed")
+    judged = {each.b for each in result.contrasts}
+    if subject and claim.metrics and set(matching(claim.metrics[1], subject.metrics)) - judged:
+        yield Remark("variants_guessed")
 
 
 def _on_one_version(claim: Claim, subject: Subject) -> Iterator[Remark]:

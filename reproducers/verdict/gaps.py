@@ -7,6 +7,7 @@ from typing import Literal
 
 from reproducers.estimate import Estimate
 from reproducers.result import Metric, Result, Subject
+from reproducers.verdict.affected import remains
 from reproducers.verdict.lookup import (
     change_in,
     contrast_change,
@@ -40,6 +41,7 @@ class Gap:
     def has_moved(self) -> bool:
         low, high = self.left.bounds
         apart = high < self.whole.bounds[0] or low > self.whole.bounds[1]
+        apart = apart or remains(self.whole.slowdown, self.left) is False
         return apart and abs(self.slow - self.fast) > min(_FAR, self.whole.size / 2)
 
     @property

@@ -7,9 +7,12 @@ from statistics import median
 from typing import Literal
 
 from reproducers.metrics.definitions import BUILT_IN
+from reproducers.metrics.labels import skeleton
 from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, Subject
+from reproducers.script.points import reproducer_at
 from reproducers.script.preamble import own_source
 from reproducers.script.syntax import callee
+from reproducers.script.variants import setup_and_own
 from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
 from reproducers.verdict.claims import claim_of, is_backwards, stands_for
@@ -35,6 +38,7 @@ from reproducers.versions import read_version
 Kind = Literal["reproduced", "not-reproduced", "inconclusive", "measured", "failed"]
 
 _SLIGHT = 1.25
+_SLIGHT_GAP = 2
 _CALLED = re.compile(r"\b(\w+)\(")
 _OFF_TOPIC = ("not_measured", "ended_early_on")
 
@@ -126,18 +130,22 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     claim, change, subject = claim_of(result), deciding_change(result), deciding_subject(result)
     if change is None or subject is None or subject.setting:
         return None
-    least = min(math.log(_SLIGHT), math.log(max(claim.factor or 1, 1)) / 4)
+    # Any two pieces of code differ a little.
+    slight = _SLIGHT_GAP if result.contrasts or subject.variant else _SLIGHT
+    least = min(math.log(slight), math.log(max(claim.factor or 1, 1)) / 4)
     far_less = Remark("far_less") if change.size < least else None
-    if result.contrasts:
-        return far_less
-    chosen = result.plan is not None and result.plan.options.metric
+    chosen = result.plan is not None and (result.plan.options.metric or result.plan.options.compare)
     other_kind = (change.kind == "memory") != (claim.about == "memory")
     if other_kind and claim.status("about") == "stated" and not chosen:
+        if result.contrasts:
+            return Remark("other_kind", about=claim.about)
         return Remark("about_memory") if claim.about == "memory" else Remark("about_time")
     baseline = baseline_for(result, subject)
     if result.headline == PEAK_MEMORY and baseline and _is_from_imports(baseline, subject):
         return Remark("memory_of_imports")
-    if far_less or deciding_pair(result):
+    if claim.scaling and _differ_in_size_alone(result):
+        return Remark("two_sizes")
+    if far_less or result.contrasts or deciding_pair(result):
         return far_less
     fast, slow = (subject, baseline) if backwards else (baseline, subject)
     if fast and slow and _times_less(result, fast, slow):
@@ -157,6 +165,16 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     ):
         return Remark("other_version", version=reported.version)
     return None
+
+
+def _differ_in_size_alone(result: Result) -> bool:
+    """More work takes longer, whatever the curve."""
+    if result.plan is None or (pair := deciding_pair(result)) is None:
+        return False
+    scripts = [reproducer_at(result.plan.reproducer, row.point) for row in pair]
+    own = (setup_and_own(each)[1] if each.own_line else own_source(each) for each in scripts)
+    first, second = (each.uncommented.split() for each in own)
+    return first != second and list(map(skeleton, first)) == list(map(skeleton, second))
 
 
 def _unaffected_call(result: Result, subject: Subject, backwards: bool) -> str | None:

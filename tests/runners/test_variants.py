@@ -68,3 +68,10 @@ def test_a_bisection_finds_the_slow_variant_and_follows_it(run):
     result = run(fenced(script), "0.9.0", "1.0.0", kind="bisect", title="Slow", down_to="release")
     assert [(step.before, step.after) for step in result.bisection.steps] == [("0.9.0", "1.0.0")]
     assert any("follows the slow one, `b`" in note for note in result.notes)
+
+
+def test_two_sizes_confirm_no_claim_about_growth(run):
+    timed = (f"%time for _ in range({n}): gap.raw()\nWall time: {n * n} ms" for n in (2, 8))
+    result = run(fenced("\n".join(["import gap", *timed])), title="raw is quadratic in gap 1.0.0")
+    assert result.outcome == "measured"
+    assert "Two sizes do not show how the cost grows" in headline(result)

@@ -6,7 +6,8 @@ import re
 from reproducers.script.syntax import ParsedSource
 
 _START = r"[\w.]++ ?= ?|print\("
-_CALL = rf"(?:{_START})?(?:get_ipython\(\)\.(?=magic)|\w++(?:\(\))?\.run_(?:line|cell)_)magic\("
+_SHELL = r"(?:(?:IPython\.)?get_ipython\(\)|ipython)"
+_CALL = rf"(?:{_START})?(?:{_SHELL}\.|[\w.]+(?:\(\))?\.run_(?:line|cell)_)magic\("
 # An indented one that times nothing may be the script's way to ask whether it is in a notebook.
 EXPORTED_MAGIC = re.compile(rf"""^(?:{_CALL}|[ \t]++{_CALL}u?['"]time)""", re.MULTILINE)
 

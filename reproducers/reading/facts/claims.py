@@ -14,10 +14,10 @@ from reproducers.reading.facts.commits import CommitMention
 from reproducers.reading.facts.leaks import growth_claimed
 from reproducers.reading.facts.machines import hardware_in
 from reproducers.reading.facts.passages import Passage
-from reproducers.reading.facts.remarks import BREAKS, CONTRASTS
+from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, is_wish, tone_before
 from reproducers.reading.facts.reported_timings import MAX_FIGURES
 from reproducers.reading.facts.scaling import scaling_in
-from reproducers.reading.facts.sentences import Sentence, tone_of
+from reproducers.reading.facts.sentences import Sentence, is_negation, tone_of
 from reproducers.reading.facts.versions import Versions
 from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Claim, Evidence
@@ -42,7 +42,7 @@ _SLOWER_IN = re.compile(r"\bslower (?:on|in|with) (?:([\w-]+) )?\d+\.\d")
 _CHANGED = re.compile(r"(?i)\b(?:jump|went|chang|increas|doubl|twice|grew|more|now\b|from \d)")
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
 _CALL = re.compile(r"\b([^\W\d]\w{1,60})\(|\w\.([^\W\d]\w{1,60})`")
-_SUBJECT = re.compile(r"\W*+(?:\w+: )?(?:\w+\.)*(\w+) (?:is|are|was|has|got|became|takes)\b")
+_SUBJECT = re.compile(r"\W*+(?:\w+: )?(?:\w+\.)*([a-z_]\w*) (?:is|are|was|has|got|became|takes)\b")
 _TURN = re.compile(r"\b(?:than|while|whereas|but|unlike|compared|although|though)\b|;")
 _NO_GAIN = re.compile(
     r"(?i)(?:\bno|\bnot|n't) (?:any |really )?(?:faster|quicker|speed.?up|improve|help\b)"
@@ -51,6 +51,8 @@ _NO_GAIN = re.compile(
 _MOST_CALLS = 20
 _NAME = re.compile(r"[a-z][a-z\d_]+")
 _MEMORY = word_set("memory mem oom ram rss memoryerror freed collected deallocated")
+_IMPORTED = word_set("csv data file error")
+"""Beside these, "import" is not about the time that an import takes."""
 _SIZES = word_set("mb gb mib gib gigabytes")
 _USES = word_set("uses consumes allocates eats usage")
 _SLOWNESS = ("slow", "speed", "latency", "faster")
@@ -69,6 +71,7 @@ _HISTORY_PAIRS = {
     *((word, "version") for word in ("new", "newer", "old", "older", "earlier", "prior")),
     *((word, "slower") for word in ("now", "got", "gotten", "became", "become")),
     *(("after", word) for word in ("updating", "update")),
+    *((word, "to") for word in ("updated", "updating")),
     ("no", "longer"),
     ("than", "before"),
 }
@@ -91,7 +94,7 @@ def subject_of(blocks: Sequence[Block]) -> tuple[About, Evidence]:
         memory = leaks or bool(words & _MEMORY or (words & _SIZES and words & _USES))
         sure = text is title and not (slow and memory)
         said = Evidence(status="stated" if sure else "guessed", text=text[:200])
-        starts = {"import", "imports", "importing"} & words and not {"csv", "data", "file"} & words
+        starts = {"import", "imports", "importing"} & words and not _IMPORTED & words
         if leaks or (memory and not slow):
             return "memory", said
         if (text is title and (starts or {"startup", "time"} <= words)) or _IMPORTING.search(text):
@@ -120,7 +123,7 @@ def claim_in(
     parts["growth"] = growth_claimed(prose) if about[0] == "memory" else None
     complaints = _complaints(prose)
     parts["detail"] = _guess(DETAIL, complaints)
-    parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose))
+    parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose)) or _hoped_gain(prose)
     of_a_cost = about[0] != "time" and about[1].status == "stated"
     of_a_cost = of_a_cost and not _CHANGED.search(about[1].text)
     complains = parts["change"] or parts["growth"] or of_a_cost
@@ -154,6 +157,16 @@ def _calls(complaints: Sequence[str], source: ParsedSource | None) -> tuple[str,
     subjects = (found[1] for each in blaming if (found := _SUBJECT.match(each[:200])))
     names = names or [name for name in subjects if name in written]
     return tuple(dict.fromkeys(names))[:_MOST_CALLS]
+
+
+def _hoped_gain(prose: Sequence[Sentence]) -> Evidence | None:
+    """As in "A should be faster than B", which is unmet where the two are alike."""
+    for each in prose:
+        index = each.words.index("faster") if "faster" in each.words else len(each.words)
+        compares = each.word(index + 1) == "than" and not any(map(is_negation, each.words[:index]))
+        if compares and is_wish(each, index):
+            return Evidence(status="guessed", text=each.quote(index))
+    return None
 
 
 def _guess(pattern: re.Pattern[str], texts: Iterable[str]) -> Evidence | None:
@@ -278,11 +291,12 @@ def _metrics(prose: Sequence[Sentence], source: ParsedSource) -> tuple[str, str]
     if ".__name__" in source.masked:
         labels += [node.name for node in source.nodes if isinstance(node, ast.FunctionDef)]
     worded = [set(_NAME.findall(label.lower())) for label in labels[:200]]
-    for words in (sentence.words for sentence in prose):
+    for sentence in prose:
+        words = sentence.words
         pivot = next((i for i, word in enumerate(words) if word in CONTRASTS), 0)
         end = next((i for i, word in enumerate(words) if i > pivot and word in BREAKS), None)
         left, right = _names(words[:pivot]), _names(words[pivot + 1 : end])
-        sign = tone_of(words[:pivot]).sign
+        sign = tone_before(sentence, pivot).sign
         for one in (word for word in left if sign and word not in right):
             for other in (word for word in right if word not in left):
                 sides = {(one in label, other in label) for label in worded}

@@ -52,7 +52,8 @@ def remarks_on(
             tone = tone_of(lead)  # "The leak in 1.3 is gone in 1.4."
         if _is_step(words, group, lead):
             first, last = group[0], group[-1]
-            if "between" in lead and is_earlier(last, first):
+            backwards = "from" in words[first:last] and "from" not in lead
+            if backwards or ("between" in lead and is_earlier(last, first)):
                 first, last = last, first
             found |= _step(first, last, tone, forwards=is_earlier(first, last))
         elif remark := _remark(lead, words[group[-1] + 1 :][:2], tone):
@@ -61,6 +62,20 @@ def remarks_on(
             found |= dict.fromkeys(group, Remark("good", False))
     asks = words[-1] == "?" and words[0] != "why"
     return {place: Remark(role, stated and not asks) for place, (role, stated) in found.items()}
+
+
+def tone_before(sentence: Sentence, pivot: int) -> Tone:
+    """What "A is … than B" says of A. That A should be faster is said when it is not."""
+    tone = tone_of(sentence.words[:pivot])
+    return Tone(1) if tone.sign and is_wish(sentence, pivot) else tone
+
+
+def is_wish(sentence: Sentence, end: int) -> bool:
+    """Whether its last clause before `end` tells what was expected, and not what happened."""
+    words = sentence.words[:end]
+    turn = max((i for i, word in enumerate(words) if word in ("but", "however", ";")), default=0)
+    expected = "expect" in sentence.passage.block.heading.lower()
+    return expected or not _WISHES.isdisjoint(words[turn:])
 
 
 def _sets_against(lead: Sequence[str]) -> bool:
@@ -84,7 +99,11 @@ def _groups(words: Sequence[str], places: Sequence[int]) -> list[list[int]]:
         speaks = tone_of(words[place + 1 : place + 4]).sign or "is" in words[place + 1 : place + 2]
         # A list takes a plural verb, so in "with 1.2, 1.3 is slow" the comma ends a clause.
         single = "," in links and not _SINGULAR.isdisjoint(words[place + 1 : place + 2])
-        if joined and not single and not (speaks and tone_of(words[: groups[-1][0]]).sign):
+        # As in "to 1.3 (from 1.2)".
+        origin = "from" in links[:2] and len(links) < 4 and len(groups[-1]) == 1
+        origin = origin and "to" in words[max(0, groups[-1][0] - 3) : groups[-1][0]]
+        joined = joined and not single and not (speaks and tone_of(words[: groups[-1][0]]).sign)
+        if origin or joined:
             groups[-1].append(place)
         else:
             groups.append([place])
@@ -175,7 +194,8 @@ def _is_step(words: Sequence[str], group: Sequence[int], lead: Sequence[str]) ->
     """Whether two versions are a before and an after, as in "from 1.2 to 1.3"."""
     link = set(words[group[0] + 1 : group[-1]])
     arrow = any(word.endswith((">", "→")) for word in link)
-    return len(group) == 2 and (arrow or "between" in lead or ("from" in lead and "to" in link))
+    worded = ("from" in lead and "to" in link) or ("to" in lead and "from" in link)
+    return len(group) == 2 and (arrow or "between" in lead or worded)
 
 
 def _step(first: int, last: int, tone: Tone, *, forwards: bool) -> dict[int, Remark]:
@@ -212,6 +232,6 @@ def _remark(lead: Sequence[str], after: Sequence[str], tone: Tone) -> Remark | N
         advanced = any(word.startswith(_ADVANCES) for word in lead)
         later = starts or advanced or (tone.cured and "in" in near)
         return Remark("fixed" if later else "good", tone.clear)
-    if starts and (tone.sign or near & {"since", "starting"}):
+    if starts and (tone.sign or (near & {"since", "starting"} and not {"(", "least"} <= set(lead))):
         return Remark("since", tone.clear)
     return Remark("bad", tone.clear) if tone.sign else None

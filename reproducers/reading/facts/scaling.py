@@ -27,6 +27,7 @@ _TOO_STEEP = re.compile(
     r"|\bdoubles? (?:\w+ ){1,2}?time (?:per|with each|for each)\b"
     r"|\b(?:should|expected to) (?:be|scale|grow) linear"
 )
+_NOT_SO = re.compile(r"(?:(?:\bis not|isn't|, not|instead of|rather than|should be) )[`*]*$")
 _SCALES = word_set("scale scales scaling")
 _BADLY = word_set("poor poorly bad badly terrible terribly")
 
@@ -40,19 +41,27 @@ def scaling_in(prose: Sequence[Sentence]) -> tuple[ClaimedScaling, Evidence] | N
     return said, Evidence(status="stated", text=sentence.quote())
 
 
+def _is_denied(before: str) -> bool:
+    """Whether the class that follows is the expected one, or one that the report rules out."""
+    return bool(_NOT_SO.search(before[-40:]))
+
+
 def _said(sentence: Sentence) -> ClaimedScaling | None:
     words = sentence.words
     text = sentence.passage.text[sentence.matches[0].start() : sentence.matches[-1].end()][:1000]
     if not may_be_size(text) or "multithread" in text.lower():
         return None
-    if power := _POWER.search(text):
-        return "cubic" if (power[1] or power[2]) in ("3", "³") else "quadratic"
+    powers = [each for each in _POWER.finditer(text) if not _is_denied(text[: each.start()])]
+    if powers:
+        return (
+            "cubic" if any((each[1] or each[2]) in ("3", "³") for each in powers) else "quadratic"
+        )
     for index, word in enumerate(words):
         following, stem = sentence.word(index + 1), word.removesuffix("ly").removesuffix("al")
         named = _CLASSES.get(stem) or _CLASSES.get(word.removesuffix("ly"))
         argument = sentence.word(index - 1) in ("=", "(", ",") or following == "("
         grows = word.endswith("ly") or following in _GROWTH or not following.isalpha()
-        if named and grows and not argument:
+        if named and grows and not (argument or _is_denied(" ".join([*words[:index][-4:], ""]))):
             return named
         near = words[max(0, index - 2) : index + 3]
         denied = any(map(is_negation, near)) and not {"well", "linearly"}.isdisjoint(near)

@@ -1,20 +1,22 @@
 """Whether a report sets code against other code, and which side it calls slow."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from reproducers.metrics.output_numbers import text_figures
 from reproducers.metrics.prints import Prints
 from reproducers.metrics.units import word_set, words_of
-from reproducers.reading.facts.remarks import BREAKS, CONTRASTS
+from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, tone_before
 from reproducers.reading.facts.sentences import Sentence, tone_of
 from reproducers.reproducer import Evidence
 
 _APART = 1.5
 """The least ratio of two quoted timings that makes one side the slow one."""
+_FAR_OFF = 3
 _LINES_AFTER = 15
 _SHORT_NAME = 5
 """The length of a package's name, such as `numpy`, which says nothing of the work."""
@@ -89,7 +91,7 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
         # In "slower than B in 1.2", the version is of both sides.
         end = next((i for i in range(pivot, end) if sentence.matches[i]["dotted"]), end)
         left, right = words[:pivot], words[pivot + 1 : end]
-        tone = tone_of(left)
+        tone = tone_before(sentence, pivot)
         numbered = end < len(words) and not _telling(" ".join(right))
         # In "slow: takes more than 10 s", nothing stands on the other side.
         amount = not right or right[0][0].isdigit() or words[pivot - 1] in ("more", "less")
@@ -127,11 +129,7 @@ def by_figures(
     factor: float | None,
     comparisons: Sequence[Comparison],
 ) -> Ranking | None:
-    """From the timings that the report quotes. `said` are its lines, without their code.
-
-    The slowest side stands against the one that gives the reported `factor`, else the quickest.
-    One that works on other sizes comes last, unless only it gives the factor.
-    """
+    """From the timings that the report quotes. `said` are its lines, without their code."""
 
     def between(start: int, end: int) -> list[tuple[float, str]]:
         return list(_timings(said.get(number, "") for number in range(start, end)))
@@ -163,30 +161,65 @@ def by_figures(
             side.label and text.startswith(side.label) for side, (_, text) in labelled
         )
     seconds = [value for value, _ in figures]
-    slow = seconds.index(max(seconds))
-    rivals = [i for i in _rivals(sides, slow, comparisons) if _APART * seconds[i] <= seconds[slow]]
-    if not rivals:
+    if (pair := _meant_pair(sides, seconds, factor, comparisons)) is None:
         return None
-    meant = seconds[slow] / factor if factor else min(seconds[i] for i in rivals)
-    off = {i: max(seconds[i] / meant, meant / seconds[i]) for i in rivals}
-    sizes = [set(_SIZE.findall(side.code)) for side in sides]
-    like = [i for i in rivals if not (sizes[i] and sizes[slow]) or sizes[i] == sizes[slow]]
-    fitting = [i for i in like if not factor or off[i] <= _APART]
-    fast = min(fitting or rivals, key=off.__getitem__)
+    slow, fast = pair
     text = " / ".join(dict.fromkeys(figures[index][1].strip()[:90] for index in (slow, fast)))
     evidence = Evidence(status="stated" if sure else "guessed", text=text)
     return Ranking(slow, fast, evidence, round(seconds[slow] / seconds[fast], 2))
 
 
+def _meant_pair(
+    sides: Sequence[Described],
+    seconds: Sequence[float],
+    factor: float | None,
+    comparisons: Sequence[Comparison],
+) -> tuple[int, int] | None:
+    """The slow side and the fast one: those that a sentence names, if their timings agree.
+
+    Else the slowest stands against the one that gives the reported `factor`, or the quickest. One
+    that works on other sizes comes last, unless only it gives the factor. Where the slowest is far
+    from that factor, it is an aside.
+    """
+    sizes = [set(_SIZE.findall(side.code)) for side in sides]
+
+    def off(slow: int, fast: int) -> float:
+        ratio = seconds[slow] / seconds[fast]
+        return max(ratio / factor, factor / ratio) if factor else 1 / ratio
+
+    def paired(slow: int, among: Container[int]) -> Iterator[tuple[int, int]]:
+        quicker = (i for i in _rivals(sides, slow, comparisons) if i in among)
+        rivals = [i for i in quicker if _APART * seconds[i] <= seconds[slow]]
+        like = [i for i in rivals if not (sizes[i] and sizes[slow]) or sizes[i] == sizes[slow]]
+        fitting = [i for i in like if not factor or off(slow, i) <= _APART]
+        if rivals:
+            yield slow, min(fitting or rivals, key=lambda fast: off(slow, fast))
+
+    ranked = sorted(range(len(sides)), key=lambda index: -seconds[index])
+    for scores in (
+        _scores(sides, each) for each in comparisons if each.evidence.status == "stated"
+    ):
+        fast = [i for i in ranked if scores[i] < 0]
+        if named := [pair for i in ranked if scores[i] > 0 for pair in paired(i, fast)]:
+            return named[0]
+    usual = next(paired(ranked[0], ranked), None)
+    if usual and factor and off(*usual) > _FAR_OFF:
+        others = (pair for i in ranked[1:] for pair in paired(i, ranked))
+        return next((pair for pair in others if off(*pair) <= _APART), usual)
+    return usual
+
+
+def _scores(sides: Sequence[Described], said: Comparison) -> list[int]:
+    """1 for a side that only the slow half of the sentence names, and -1 for the reverse."""
+    slow, fast = said.slow - said.fast, said.fast - said.slow
+    return [bool(each & slow) - bool(each & fast) for each in _own_words(sides)]
+
+
 def by_sentences(sides: Sequence[Described], comparisons: Sequence[Comparison]) -> Ranking | None:
     """From words of "A is slower than B" that only one side's label or code has."""
-    own = _own_words(sides)
     found = []
     for said in comparisons:
-        scores = [
-            bool(each & (said.slow - said.fast)) - bool(each & (said.fast - said.slow))
-            for each in own
-        ]
+        scores = _scores(sides, said)
         if len(set(scores)) > 1:
             sure = {1, -1} <= set(scores) and said.evidence.status == "stated"
             evidence = Evidence(status="stated" if sure else "guessed", text=said.evidence.text)
@@ -225,6 +258,7 @@ def _rivals(sides: Sequence[Described], slow: int, comparisons: Sequence[Compari
     return [index for index, code in enumerate(codes) if code == codes[slow]]
 
 
+@lru_cache(maxsize=64)
 def _telling(text: str) -> frozenset[str]:
     words = (word for word in words_of(text.lower()) if len(word) > 1 and word not in _FILLERS)
     return frozenset(word.removesuffix("s") for word in words)

@@ -70,6 +70,9 @@ def test_each_figure_goes_to_its_version():
 WORDINGS = {
     # The first bad version.
     ("1.15.4", "1.16.0"): [
+        "It got much slower after upgrading to shapely 1.16.0 from 1.15.4.",
+        "I upgraded to shapely 1.16.0 (from 1.15.4) and noticed a drop in performance.",
+        "# 1.16.0 is slow\n1.3.0 was slower than 1.2.0, and 1.15.4 is fast again.",
         "# Slow since 1.16\nStill there in 1.16.1.",
         "Starting with shapely 1.16.0, memory keeps growing. 1.17.0 has it too.",
         "As of v1.16 this takes forever, and upgrading to 1.17 did not help.",
@@ -462,3 +465,11 @@ def test_a_long_figure_is_quoted_whole():
 )
 def test_only_a_comparative_sets_a_lone_version_against_an_earlier_one(title, alone):
     assert chosen(f"# {title}\n\n{fenced(TIMED)}", "numpy").claim.alone is alone
+
+
+def test_an_import_error_beside_a_slowdown_is_no_import_time():
+    assert planned("# Joins are slow, and an import error\nHelp.").reproducer.claim.about == "time"
+
+
+def test_an_update_is_set_against_what_came_before():
+    assert not planned("I updated to shapely 2.0.0. It is slow.").reproducer.claim.alone

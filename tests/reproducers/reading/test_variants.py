@@ -453,7 +453,7 @@ def test_making_a_timer_is_setup():
 
 def test_a_vague_sentence_makes_quoted_times_a_guess_and_does_not_hide_them():
     script = fenced("import numpy as np\n# 10 seconds\nnp.eye(9)\n\n# 1 second\nnp.ones(9)")
-    found = read(script + "It should ideally not be worse than ones.", "numpy", "It is slow")
+    found = read(script + "Maybe ones is worse than that.", "numpy", "It is slow")
     assert ends(found) == ("np.eye(9)", "np.ones(9)", "guessed")
 
 
@@ -506,3 +506,46 @@ def test_a_guessed_order_that_the_reports_timings_contradict_is_dropped(seconds,
     found = read(f"{SETUP}{script}\n{said.format(*seconds)}", title="Why so slow?")
     assert found.variants
     assert (found.claim.slow and found.claim.slow.variant) == slow
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "lazy should be faster than eager.",
+        "I expected lazy to be faster than eager, but it is not.",
+        "lazy should not be slower than eager.",
+        "### Expected behavior\n\nlazy is faster than eager.",
+        "I expected more, but eager is faster than lazy.",
+    ],
+)
+def test_what_should_be_faster_is_the_slow_side(said):
+    loop = "for name in ('lazy', 'eager'):\n    t = time.time()\n    print(name, time.time() - t)"
+    assert read(fenced(f"import time, numpy\n{loop}") + said).claim.metrics == ("eager", "lazy")
+    timed = fenced("import numpy as np\n%timeit np.lazy(9)\n%timeit np.eager(9)")
+    assert ends(read(timed + said))[:2] == ("np.lazy(9)", "np.eager(9)")
+
+
+def test_a_hoped_for_gain_is_unmet_by_equal_times():
+    assert read(SETUP + "sum should be faster than max.").claim.status("alike") == "guessed"
+    assert read(SETUP + "sum is faster than max.").claim.status("alike") == "unknown"
+
+
+@pytest.mark.parametrize("title", ["cumsum is slower than argmax", "It is 5x slower"])
+def test_the_longest_timing_may_be_an_aside(title):
+    times = {"np.sort(a)": 100, "np.argmax(a)": 1, "np.cumsum(a)": 5}
+    session = "\n".join(f"%timeit {code}\n{ms} ms per loop" for code, ms in times.items())
+    found = read(SETUP + fenced(session), title=title)
+    assert ends(found)[:2] == ("np.cumsum(a)", "np.argmax(a)")
+
+
+def test_a_line_to_uncomment_is_tried_for_a_leak_too():
+    script = fenced("import numpy as np\n# np.seterr('warn')\nwhile True:\n    np.ones(9)")
+    found = read(script + "If you uncomment the line, it leaks.", title="Memory leak")
+    assert ends(found)[:2] == ("uncommented", "as written")
+
+
+def test_a_footer_of_a_moved_issue_tells_of_no_upgrade():
+    footer = (
+        "<sub>**Note**: *This issue was originally created as X-1. See the migration notes.*</sub>"
+    )
+    assert read(f"{SETUP}It is slow.\n\n{footer}").claim.alone

@@ -35,6 +35,7 @@ from reproducers.script.syntax import source_of
         ("@functools.cache\ndef f(i): return toy.make()\nfor i in many: f(i)", 1),
         ("@lru_cache(99)\ndef f(i): return toy.make()\nfor i in many: f(i)", None),
         ("@cache\ndef f(i): return toy.make()\nfor i in many: f(1)", None),
+        ("@cache\ndef f(i): return toy.make()\nfor i in many: f(i=name)", None),
         ("@cache\ndef f(i): return toy.make()\nfor i in many: f(i); f.cache_clear()", None),
         ("while True:\n  total = 0\n  total += toy.loss()", None),
         ("out = toy.make()\nwhile True: out = toy.concat([out, toy.make()])", 2),

@@ -7,7 +7,7 @@ from reproducers.metrics.sizes import size_series
 from reproducers.reading import parse_report, read_report
 from reproducers.rendering import render_result
 from reproducers.rendering.answer import headline
-from reproducers.reproducer import Claim
+from reproducers.reproducer import Claim, Evidence
 from reproducers.result import Result, Scaling, Subject
 from reproducers.values import UserError
 from reproducers.verdict.comparison_run import ComparisonRun
@@ -122,6 +122,9 @@ def test_a_size_is_told_from_a_counter(names, script, parameter):
         ("`merge` does not scale well", "superlinear"),
         ("The time doubles with each clause", "superlinear"),
         ("Lookup is O(n), and should be O(1)", "linear"),
+        ("It should be O(n^2), but looks like O(n^3)", "cubic"),
+        ("Solving is cubic instead of O(n^2)", "cubic"),
+        ("It is not quadratic, only slow", None),
         ("Cubic interpolation is slow", None),
         ("`fit(kind='quadratic')` is slow", None),
         ("`merge` scales poorly with more threads", None),
@@ -130,3 +133,12 @@ def test_a_size_is_told_from_a_counter(names, script, parameter):
 def test_the_question_is_read_from_the_report(title, claimed):
     report = parse_report(f"# {title}\n\n```python\nimport toy\ntoy.work()\n```")
     assert read_report(report, "toy").claim.scaling == claimed
+
+
+@pytest.mark.parametrize(("title", "kind"), [("append", "measured"), ("It", "reproduced")])
+def test_the_curve_is_the_one_that_the_complaint_names(title, kind):
+    powers, sizes = {"setup": 2, "append": 1}, (100, 400, 1600, 6400)
+    times = {f"{name} n={n}": 0.01 * (n / 100) ** p for name, p in powers.items() for n in sizes}
+    said = {"change": Evidence(status="stated", text=f"{title} is quadratic")}
+    claim = ALONE.model_copy(update={"evidence": said})
+    assert outcome_of(run({"2.0": prints(sum(times.values()), **times)}, claim=claim)).kind == kind

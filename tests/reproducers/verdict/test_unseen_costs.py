@@ -2,7 +2,7 @@
 
 import pytest
 
-from reproducers.reproducer import Claim, Evidence
+from reproducers.reproducer import Claim, Evidence, Figure
 from reproducers.sample import Sample, Statement
 from reproducers.verdict.outcome import outcome_of
 from tests.support.comparisons import run
@@ -112,3 +112,11 @@ def test_a_report_on_a_first_call_is_denied_only_by_a_figure_for_that(output, ki
 def test_the_reader_notices_a_cost_that_totals_hide(title, body, status):
     script = fenced("import numpy\nnumpy.ones(9)")
     assert read(f"{body}\n\n{script}", title=title).claim.status("detail") == status
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [("2 min", ("measured", "far_less_work")), ("1.5 s", ("not-reproduced", None))],
+)
+def test_a_script_that_does_a_sliver_of_the_reported_work_denies_nothing(text, answer):
+    assert verdict({}, {}, figures=(Figure(text=text, version="1"),)) == answer
