@@ -207,17 +207,12 @@ def _ends(
     def above(pool: Sequence[str], text: str) -> str | None:
         return next((each for each in pool if number_of(each) > number_of(text)), None)
 
-    def is_superseded(bad: str) -> bool:
-        """Whether it was mended before the slow version that the title names."""
-        mended = above(goods, bad)
-        return bool(mended and above([text for text in bads if text in titled], mended))
-
     # What is said outranks what is not, and among equals a slowdown outranks a speed-up.
     firm = [text for text in goods if views[text].stated]
     titled = [text for text in ordered if any(c.place == "title" for c in said[text])]
     titled_goods = [text for text in goods if text in titled]
     pairs = [(below(titled_goods, bad), bad) for bad in bads if bad in titled]
-    pairs += [(below(goods, bad), bad) for bad in sorted(bads, key=is_superseded)]
+    pairs += [(below(goods, bad), bad) for bad in bads]
     pairs += [(above(firm, bad), bad) for bad in bads[::-1] if not below(plain, bad)]
     # A prerelease of the slow version is likelier what the reporter ran than what was fast.
     finals = [

@@ -40,7 +40,7 @@ def _uncommented(source: ParsedSource, prose: Sequence[Sentence]) -> Iterator[Ed
     code = "\n".join([*lines[:index], found[1] + found[2], *lines[index + 1 :]])
     for text in (found[2].partition("#")[2], *(sentence.quote() for sentence in prose)):
         # "If you uncomment it" casts no doubt.
-        tone = tone_of([word for word in re.findall(r"[\w']+", text.lower()) if word != "if"])
+        tone = tone_of(re.findall(r"[\w']+", re.sub(r"if (?:you|i|we) unc", "unc", text.lower())))
         if "uncomment" in text.lower() and tone.clear:
             yield Edit(code, ("as written", "uncommented"), tone.sign > 0, text.strip())
 

@@ -62,7 +62,7 @@ class Package:
         return self.profile.module if self.profile else ""
 
     def is_called(self, word: str) -> bool:
-        word = re.sub(r"-(?:cpu|gpu|cu\d+\w*|nightly|dev|git|base|lts-cpu)$", "", normal(word))
+        word = re.sub(r"-(?:cpu|gpu|cu\d+\w*|nightly|dev|git|base|lts-cpu|py)$", "", normal(word))
         if word in self.names or re.sub(r"^(?:python3?|py3\d*)-", "", word) in self.names:
             return True
         if word in OTHER_SOFTWARE:

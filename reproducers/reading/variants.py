@@ -38,6 +38,7 @@ from reproducers.script.variants import distinct, has_marks, with_marks, with_va
 
 _VERSION = re.compile(r"\d\.\d+\.\d|\bv\d|[a-z] \d+\.\d+:?$")
 _IN_BOTH = re.compile(r"(?i)\balso (?:tested|happens|occurs|seen|reproduc\w+) (?:on|in|with)\b")
+_LEAKS_UNCOMMENTED = re.compile(r"(?i)uncomment.*\bleak")
 _NUMBERS = re.compile(r"\d[\d_.e]*")
 
 
@@ -76,7 +77,7 @@ def compared_code(
         if claim.metrics and not magics:
             break
         worded = [by_labels(sides), by_sentences(sides, comparisons)]
-        quoted = by_figures(sides, said, claim.factor, comparisons)
+        quoted = by_figures(sides, said, claim.factor, comparisons, title)
         ranking = most_certain([quoted, *worded])
         sizes = len(sides) > 2 and len({_NUMBERS.sub("", side.code) for side in sides}) == 1
         stated = ranking is not None and ranking.is_stated
@@ -99,7 +100,9 @@ def compared_code(
     if history or claim.metrics:
         return choice, claim
     edit = edit_in(source_of(choice.code), prose)
-    return _with_edit(choice, claim, edit) if edit else (choice, claim)
+    if edit and (claim.about == "time" or _LEAKS_UNCOMMENTED.search(edit.quote)):
+        return _with_edit(choice, claim, edit)
+    return choice, claim
 
 
 def with_one_version(reproducer: Reproducer) -> Reproducer:

@@ -1,10 +1,11 @@
 """Sets a result's subjects against the versions that a report's claim names."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from packaging.version import Version
 
-from reproducers.metrics.units import words_of
+from reproducers.metrics.units import word_set, words_of
 from reproducers.plan import Plan
 from reproducers.reproducer import Claim
 from reproducers.result import Result, Subject
@@ -12,6 +13,8 @@ from reproducers.verdict.lookup import baseline_for, subject_at
 from reproducers.verdict.points import claimed_row, deciding_pair
 from reproducers.versions import read_version
 
+_TURNS = word_set("unlike except but while whereas although")
+_OF_ANY_LABEL = word_set("time times timing take takes took total the for with and seconds")
 _STEM = 4
 """Letters in which "write" and "writing" must agree."""
 
@@ -29,7 +32,8 @@ def asks_cost(plan: Plan) -> bool:
 def named_by(claim: Claim, labels: Sequence[str]) -> list[str]:
     """Those that have the most words in common with the report's first complaint."""
     said = words_of(claim.evidence["change"].text) if "change" in claim.evidence else []
-    stems = {word[:_STEM] for word in said if len(word) > 2}
+    blaming = takewhile(lambda word: word not in _TURNS, said)
+    stems = {word[:_STEM] for word in blaming if len(word) > 2 and word not in _OF_ANY_LABEL}
     words = [{word[:_STEM] for word in words_of(label)} for label in labels]
     counts = [len(each & stems) for each in words]
     return [label for label, count in zip(labels, counts, strict=True) if count == max(counts)]

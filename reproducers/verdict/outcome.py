@@ -7,7 +7,6 @@ from statistics import median
 from typing import Literal
 
 from reproducers.metrics.definitions import BUILT_IN
-from reproducers.metrics.labels import skeleton
 from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, Subject
 from reproducers.script.points import reproducer_at
 from reproducers.script.preamble import own_source
@@ -39,6 +38,7 @@ Kind = Literal["reproduced", "not-reproduced", "inconclusive", "measured", "fail
 
 _SLIGHT = 1.25
 _SLIGHT_GAP = 2
+_SIZE = re.compile(r"\b(?![01]\b)\d[\d_.e]*")
 _CALLED = re.compile(r"\b(\w+)\(")
 _OFF_TOPIC = ("not_measured", "ended_early_on")
 
@@ -143,7 +143,7 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     baseline = baseline_for(result, subject)
     if result.headline == PEAK_MEMORY and baseline and _is_from_imports(baseline, subject):
         return Remark("memory_of_imports")
-    if claim.scaling and _differ_in_size_alone(result):
+    if claim.scaling not in (None, "linear") and _differ_in_size_alone(result):
         return Remark("two_sizes")
     if far_less or result.contrasts or deciding_pair(result):
         return far_less
@@ -173,8 +173,8 @@ def _differ_in_size_alone(result: Result) -> bool:
         return False
     scripts = [reproducer_at(result.plan.reproducer, row.point) for row in pair]
     own = (setup_and_own(each)[1] if each.own_line else own_source(each) for each in scripts)
-    first, second = (each.uncommented.split() for each in own)
-    return first != second and list(map(skeleton, first)) == list(map(skeleton, second))
+    first, second = ("".join(each.uncommented.split()) for each in own)
+    return first != second and _SIZE.split(first) == _SIZE.split(second)
 
 
 def _unaffected_call(result: Result, subject: Subject, backwards: bool) -> str | None:

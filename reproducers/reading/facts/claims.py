@@ -17,7 +17,7 @@ from reproducers.reading.facts.passages import Passage
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, is_wish, tone_before
 from reproducers.reading.facts.reported_timings import MAX_FIGURES
 from reproducers.reading.facts.scaling import scaling_in
-from reproducers.reading.facts.sentences import Sentence, is_negation, tone_of
+from reproducers.reading.facts.sentences import TAKING, Sentence, tone_of
 from reproducers.reading.facts.versions import Versions
 from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Claim, Evidence
@@ -37,7 +37,9 @@ _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "tw
 _IMPORTING = re.compile(
     r"(?i)\bimport times? (?:is|of|has|went|got|increased)|`import \w+` (?:now|takes)"
 )
-_USED_TO = re.compile(r"(?<! be)(?<! is)(?<! are)(?<! been) used to\b")
+_USED_TO = re.compile(
+    r"(?<! be)(?<! is)(?<! are)(?<! been) used to\b|\bupdat\w+ to (?:\w+ ){0,2}\d+\."
+)
 _SLOWER_IN = re.compile(r"\bslower (?:on|in|with) (?:([\w-]+) )?\d+\.\d")
 _CHANGED = re.compile(r"(?i)\b(?:jump|went|chang|increas|doubl|twice|grew|more|now\b|from \d)")
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
@@ -59,7 +61,6 @@ _SLOWNESS = ("slow", "speed", "latency", "faster")
 _TIME_FACTORS = ("slow", "long", "fast", "quick")
 _DURATION = word_set("time runtime longer")
 """These give way to a word for memory, as in "memory grows over time"."""
-_TAKING = word_set("take takes taking took")
 _HISTORY = ("upgrad", "downgrad", "previous", "bisect", "migrat")
 _WORSENING = ("regression", "regressed", "degrad", "slowdown")
 _OF_STATISTICS = word_set("linear logistic ridge lasso quantile polynomial process isotonic")
@@ -71,7 +72,6 @@ _HISTORY_PAIRS = {
     *((word, "version") for word in ("new", "newer", "old", "older", "earlier", "prior")),
     *((word, "slower") for word in ("now", "got", "gotten", "became", "become")),
     *(("after", word) for word in ("updating", "update")),
-    *((word, "to") for word in ("updated", "updating")),
     ("no", "longer"),
     ("than", "before"),
 }
@@ -162,10 +162,9 @@ def _calls(complaints: Sequence[str], source: ParsedSource | None) -> tuple[str,
 def _hoped_gain(prose: Sequence[Sentence]) -> Evidence | None:
     """As in "A should be faster than B", which is unmet where the two are alike."""
     for each in prose:
-        index = each.words.index("faster") if "faster" in each.words else len(each.words)
-        compares = each.word(index + 1) == "than" and not any(map(is_negation, each.words[:index]))
-        if compares and is_wish(each, index):
-            return Evidence(status="guessed", text=each.quote(index))
+        pivot = each.words.index("than") if "than" in each.words else 0
+        if each.word(pivot - 1) != "slower" and is_wish(each.words[:pivot]):
+            return Evidence(status="guessed", text=each.quote(pivot))
     return None
 
 
@@ -220,7 +219,7 @@ def _tells_cost(sentence: Sentence) -> bool:
     """Whether it says how long something takes, which may be all that there is of a complaint."""
     units = map(sentence.unit_after, range(len(sentence.words)))
     lasts = "long" in sentence.words or any(unit and unit[0].kind == "time" for unit in units)
-    return lasts and not _TAKING.isdisjoint(sentence.words)
+    return lasts and not TAKING.isdisjoint(sentence.words)
 
 
 def _factor(prose: Sequence[Sentence], about: About) -> tuple[float, Evidence] | None:

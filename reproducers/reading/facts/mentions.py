@@ -152,6 +152,10 @@ def _standing(
     place = _owner_place(sentence, index)
     word, gap = sentence.word(place), words[place + 1 : index]
     owner = package.owner(word) or package.owner(word + "".join(gap[:1]))
+    if not package.names.isdisjoint(
+        f"{sentence.word(place - 1)}{link}{word}" for link in ("", "-")
+    ):
+        owner = "ours"  # A name in two words, such as "scikit learn".
     if _is_pythons(words, index):
         return None
     if sentence.word(index + 1) == "of":
@@ -223,6 +227,8 @@ def _owner_place(sentence: Sentence, index: int) -> int:
             place -= words[place::-1].index("(")
         elif words[place] == "," and words[0] == "(" and place < 4:
             pass  # A printed tuple: `('NumPy', '1.15.4')`.
+        elif words[place] in ("upgrade", "downgrade") and words[place + 1] == "from":
+            pass
         elif words[place] not in _FILLERS:
             break
         place -= 1

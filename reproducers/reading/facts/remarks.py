@@ -1,5 +1,6 @@
 """What a sentence says of the versions or commits in it: which are fast, and which are slow."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,8 +22,15 @@ _SINGULAR = word_set("is was takes")
 _LINKS = word_set("to with against")
 _PRESENT = word_set("now latest current newest nowadays")
 _WISHES = word_set("should supposed expect expected expecting hoped promised")
+_WISH = re.compile(
+    r"(?:\b(?:should|supposed to|(?<!not )(?<!n't )(?<!as )expect\w* [\w() ]{0,60}?\bto)"
+    r" (?:be|run) (?:\w+ ){0,3}(?:fast|quick)er|\bshould(?: not|n't) be (?:\w+ ){0,3}slower)$"
+)
+_NO_HELP = re.compile(r"(?:not|n't) (?:help|fix|solve|resolve)|\bto (?:overcome|fix|solve|avoid)\b")
+_EXPECTED = re.compile(r"(?i)\W*expected(?: behaviou?r| results?| output)?\W*")
 _RETURNS = ("downgrad", "revert", "roll", "back", "pin", "stay", "stick")
 _ADVANCES = ("upgrad", "updat", "bump", "migrat")
+_MOVES = (*_RETURNS, *_ADVANCES, "mov", "switch")
 
 
 class Remark(NamedTuple):
@@ -51,9 +59,12 @@ def remarks_on(
         if tone.cured and following < end and tone_of(lead).sign > 0:
             tone = tone_of(lead)  # "The leak in 1.3 is gone in 1.4."
         if _is_step(words, group, lead):
+            # "Upgrading from 1.2 to 1.3 did not help", or "to fix a leak", calls neither fast.
+            tone = tone._replace(
+                clear=tone.clear and not _NO_HELP.search(" ".join(words[start:end]))
+            )
             first, last = group[0], group[-1]
-            backwards = "from" in words[first:last] and "from" not in lead
-            if backwards or ("between" in lead and is_earlier(last, first)):
+            if _is_origin(words, group) or ("between" in lead and is_earlier(last, first)):
                 first, last = last, first
             found |= _step(first, last, tone, forwards=is_earlier(first, last))
         elif remark := _remark(lead, words[group[-1] + 1 :][:2], tone):
@@ -66,20 +77,25 @@ def remarks_on(
 
 def tone_before(sentence: Sentence, pivot: int) -> Tone:
     """What "A is … than B" says of A. That A should be faster is said when it is not."""
-    tone = tone_of(sentence.words[:pivot])
-    return Tone(1) if tone.sign and is_wish(sentence, pivot) else tone
+    words, heading = sentence.words[:pivot], sentence.passage.block.heading
+    if is_wish(words):
+        return Tone(1)
+    tone = tone_of(words)
+    # Under a form's heading for what was expected, a plain sentence may be a wish or a fact.
+    plain = tone.sign < 0 and not any(word[0].isdigit() for word in words)
+    return Tone() if plain and _EXPECTED.fullmatch(heading) else tone
 
 
-def is_wish(sentence: Sentence, end: int) -> bool:
-    """Whether its last clause before `end` tells what was expected, and not what happened."""
-    words = sentence.words[:end]
-    turn = max((i for i, word in enumerate(words) if word in ("but", "however", ";")), default=0)
-    expected = "expect" in sentence.passage.block.heading.lower()
-    return expected or not _WISHES.isdisjoint(words[turn:])
+def is_wish(words: Sequence[str]) -> bool:
+    """Whether they end in "should be faster" or its like."""
+    return bool(_WISH.search(" ".join(words[-20:]))) and "why" not in words
 
 
 def _sets_against(lead: Sequence[str]) -> bool:
     """Whether a version is what something is measured against. "Comparing 1.2" only names it."""
+    named = [word for word in lead if word not in LABELS]
+    if named[-1:] == ["over"] or named[-2:] == ["instead", "of"]:
+        return True
     near = lead[-6:]
     pivots = [i for i, word in enumerate(near) if word in CONTRASTS]
     # In "more than 16 items in 1.2", it is an amount that something is measured against.
@@ -99,15 +115,21 @@ def _groups(words: Sequence[str], places: Sequence[int]) -> list[list[int]]:
         speaks = tone_of(words[place + 1 : place + 4]).sign or "is" in words[place + 1 : place + 2]
         # A list takes a plural verb, so in "with 1.2, 1.3 is slow" the comma ends a clause.
         single = "," in links and not _SINGULAR.isdisjoint(words[place + 1 : place + 2])
-        # As in "to 1.3 (from 1.2)".
-        origin = "from" in links[:2] and len(links) < 4 and len(groups[-1]) == 1
-        origin = origin and "to" in words[max(0, groups[-1][0] - 3) : groups[-1][0]]
+        origin = bool(groups) and _is_origin(words, [*groups[-1], place])
         joined = joined and not single and not (speaks and tone_of(words[: groups[-1][0]]).sign)
         if origin or joined:
             groups[-1].append(place)
         else:
             groups.append([place])
     return groups
+
+
+def _is_origin(words: Sequence[str], group: Sequence[int]) -> bool:
+    """Whether the second of two versions is where a move began: "upgraded to 1.3 (from 1.2)"."""
+    link = [word for word in words[group[0] + 1 : group[-1]] if word not in LABELS]
+    lead = pairwise(words[max(0, group[0] - 4) : group[0]])
+    moved = any(to == "to" and verb.startswith(_MOVES) for verb, to in lead)
+    return moved and len(group) == 2 and link[:1] == ["from"] and len(link) < 3
 
 
 def _clause(words: Sequence[str], group: Sequence[int], places: Sequence[int]) -> tuple[int, int]:
@@ -145,6 +167,8 @@ def _tone(
         # "Faster than NumPy on 1.2" does not call 1.2 fast.
         return Tone() if own.sign < 0 and "than" in clause and "before" not in clause else own
     if end < len(words) and words[end] in (",", "and") and max(places) < end:
+        if words[end + 1 : end + 2] == ["but"]:
+            return Tone()
         rest = tone_of(words[end + 1 :])
         return rest._replace(clear=rest.clear and words[end] == "," and start == 0)
     return Tone()
@@ -194,7 +218,7 @@ def _is_step(words: Sequence[str], group: Sequence[int], lead: Sequence[str]) ->
     """Whether two versions are a before and an after, as in "from 1.2 to 1.3"."""
     link = set(words[group[0] + 1 : group[-1]])
     arrow = any(word.endswith((">", "→")) for word in link)
-    worded = ("from" in lead and "to" in link) or ("to" in lead and "from" in link)
+    worded = ("from" in lead and "to" in link) or _is_origin(words, group)
     return len(group) == 2 and (arrow or "between" in lead or worded)
 
 
@@ -232,6 +256,6 @@ def _remark(lead: Sequence[str], after: Sequence[str], tone: Tone) -> Remark | N
         advanced = any(word.startswith(_ADVANCES) for word in lead)
         later = starts or advanced or (tone.cured and "in" in near)
         return Remark("fixed" if later else "good", tone.clear)
-    if starts and (tone.sign or (near & {"since", "starting"} and not {"(", "least"} <= set(lead))):
+    if starts and (tone.sign or near & {"since", "starting"}):
         return Remark("since", tone.clear)
     return Remark("bad", tone.clear) if tone.sign else None

@@ -27,7 +27,7 @@ _TOO_STEEP = re.compile(
     r"|\bdoubles? (?:\w+ ){1,2}?time (?:per|with each|for each)\b"
     r"|\b(?:should|expected to) (?:be|scale|grow) linear"
 )
-_NOT_SO = re.compile(r"(?:(?:\bis not|isn't|, not|instead of|rather than|should be) )[`*]*$")
+_NOT_SO = re.compile(r"(?:(?:\bis not|isn't|cubic instead of|should be) )[`*]*$")
 _SCALES = word_set("scale scales scaling")
 _BADLY = word_set("poor poorly bad badly terrible terribly")
 
@@ -51,11 +51,9 @@ def _said(sentence: Sentence) -> ClaimedScaling | None:
     text = sentence.passage.text[sentence.matches[0].start() : sentence.matches[-1].end()][:1000]
     if not may_be_size(text) or "multithread" in text.lower():
         return None
-    powers = [each for each in _POWER.finditer(text) if not _is_denied(text[: each.start()])]
-    if powers:
-        return (
-            "cubic" if any((each[1] or each[2]) in ("3", "³") for each in powers) else "quadratic"
-        )
+    powers = (each for each in _POWER.finditer(text) if not _is_denied(text[: each.start()]))
+    if power := next(powers, None):
+        return "cubic" if (power[1] or power[2]) in ("3", "³") else "quadratic"
     for index, word in enumerate(words):
         following, stem = sentence.word(index + 1), word.removesuffix("ly").removesuffix("al")
         named = _CLASSES.get(stem) or _CLASSES.get(word.removesuffix("ly"))

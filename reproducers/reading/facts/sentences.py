@@ -51,6 +51,7 @@ _UP = word_set(
     "growing climb climbs climbing"
 )
 _DOWN = word_set("less lower decrease decreased drop dropped drops fell loss reduced half")
+TAKING = word_set("take takes taking took")
 _COSTS = word_set("time runtime latency memory ram overhead")
 _GAINS = word_set("performance speed throughput efficient")
 _NEGATIONS = word_set("not no never without cannot neither nor dont doesnt isnt didnt")
@@ -172,6 +173,10 @@ def _sign(words: Sequence[str], index: int) -> int:
     if word in _TROUBLES or (before, word) in (("no", "longer"), ("any", "longer"), ("as", "well")):
         return 0
     if word.startswith(_ILL) or word in _ILL_WORDS or (before, word) == ("as", "long"):
+        return 1
+    if (before, word) == ("long", "time") and not TAKING.isdisjoint(
+        words[max(0, index - 5) : index]
+    ):
         return 1
     if word in _UP or word in _DOWN:
         near = words[max(0, index - 3) : index + 4]

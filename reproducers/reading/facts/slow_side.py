@@ -128,6 +128,7 @@ def by_figures(
     said: Mapping[int, str],
     factor: float | None,
     comparisons: Sequence[Comparison],
+    title: str,
 ) -> Ranking | None:
     """From the timings that the report quotes. `said` are its lines, without their code."""
 
@@ -161,7 +162,7 @@ def by_figures(
             side.label and text.startswith(side.label) for side, (_, text) in labelled
         )
     seconds = [value for value, _ in figures]
-    if (pair := _meant_pair(sides, seconds, factor, comparisons)) is None:
+    if (pair := _meant_pair(sides, seconds, factor, comparisons, _telling(title))) is None:
         return None
     slow, fast = pair
     text = " / ".join(dict.fromkeys(figures[index][1].strip()[:90] for index in (slow, fast)))
@@ -174,12 +175,13 @@ def _meant_pair(
     seconds: Sequence[float],
     factor: float | None,
     comparisons: Sequence[Comparison],
+    titled: frozenset[str],
 ) -> tuple[int, int] | None:
-    """The slow side and the fast one: those that a sentence names, if their timings agree.
+    """The slow side and the fast one.
 
-    Else the slowest stands against the one that gives the reported `factor`, or the quickest. One
-    that works on other sizes comes last, unless only it gives the factor. Where the slowest is far
-    from that factor, it is an aside.
+    The slowest stands against the one that gives the reported `factor`, or else the quickest. One
+    that works on other sizes comes last, unless only it gives the factor. The slowest is an aside
+    if the title names another side in its place, and a sentence or the factor bears that out.
     """
     sizes = [set(_SIZE.findall(side.code)) for side in sides]
 
@@ -195,17 +197,17 @@ def _meant_pair(
         if rivals:
             yield slow, min(fitting or rivals, key=lambda fast: off(slow, fast))
 
-    ranked = sorted(range(len(sides)), key=lambda index: -seconds[index])
-    for scores in (
-        _scores(sides, each) for each in comparisons if each.evidence.status == "stated"
-    ):
+    slowest, *others = ranked = sorted(range(len(sides)), key=lambda index: -seconds[index])
+    usual = next(paired(slowest, ranked), None)
+    words = [_telling(f"{side.label} {side.code}") & titled for side in sides]
+    named = [i for i in others if words[i] > words[slowest]]
+    for said in (each for each in comparisons if each.evidence.status == "stated"):
+        scores = _scores(sides, said)
         fast = [i for i in ranked if scores[i] < 0]
-        if named := [pair for i in ranked if scores[i] > 0 for pair in paired(i, fast)]:
-            return named[0]
-    usual = next(paired(ranked[0], ranked), None)
+        if pairs := [pair for i in named if scores[i] > 0 for pair in paired(i, fast)]:
+            return pairs[0]
     if usual and factor and off(*usual) > _FAR_OFF:
-        others = (pair for i in ranked[1:] for pair in paired(i, ranked))
-        return next((pair for pair in others if off(*pair) <= _APART), usual)
+        return next((p for i in named for p in paired(i, ranked) if off(*p) <= _APART), usual)
     return usual
 
 

@@ -72,7 +72,11 @@ WORDINGS = {
     ("1.15.4", "1.16.0"): [
         "It got much slower after upgrading to shapely 1.16.0 from 1.15.4.",
         "I upgraded to shapely 1.16.0 (from 1.15.4) and noticed a drop in performance.",
-        "# 1.16.0 is slow\n1.3.0 was slower than 1.2.0, and 1.15.4 is fast again.",
+        "1.16.0 takes much longer over 1.15.4.",
+        "It is very slow with 1.16.0, instead of 1.15.4.",
+        "Reading from CSV is slower after updating to 1.16.0 from 1.15.4.",
+        "Compared to 1.15.4 from conda, 1.16.0 is 4x slower.",
+        "It is fast up to 1.15.4, from 1.16.0 it is slow.",
         "# Slow since 1.16\nStill there in 1.16.1.",
         "Starting with shapely 1.16.0, memory keeps growing. 1.17.0 has it too.",
         "As of v1.16 this takes forever, and upgrading to 1.17 did not help.",
@@ -473,3 +477,16 @@ def test_an_import_error_beside_a_slowdown_is_no_import_time():
 
 def test_an_update_is_set_against_what_came_before():
     assert not planned("I updated to shapely 2.0.0. It is slow.").reproducer.claim.alone
+    assert planned("It is slow. The docs should be updated to say so.").reproducer.claim.alone
+
+
+def test_a_cure_in_the_next_clause_is_not_the_slow_version_s():
+    said = "It is taking a very long time on shapely 1.4.0, but that was resolved on master."
+    claim = planned(said).reproducer.claim
+    assert (claim.good, claim.bad) == (None, "1.4.0")
+
+
+@pytest.mark.parametrize("end", ["did not fix the problem", "in order to overcome a leak"])
+def test_an_upgrade_in_hope_of_a_cure_states_no_good_version(end):
+    claim = planned(f"Upgrading from shapely 1.3.0 to 1.4.0 {end}.").reproducer.claim
+    assert claim.status("good") != "stated"

@@ -514,7 +514,10 @@ def test_a_guessed_order_that_the_reports_timings_contradict_is_dropped(seconds,
         "lazy should be faster than eager.",
         "I expected lazy to be faster than eager, but it is not.",
         "lazy should not be slower than eager.",
-        "### Expected behavior\n\nlazy is faster than eager.",
+        "As expected, eager is faster than lazy.",
+        "You should see that eager is 4x faster than lazy.",
+        "I did not expect eager to be faster than lazy, and lazy is slower than eager.",
+        "### Expected\n\nlazy is faster than eager.\n\n### Actual\n\nlazy is slower than eager.",
         "I expected more, but eager is faster than lazy.",
     ],
 )
@@ -530,12 +533,20 @@ def test_a_hoped_for_gain_is_unmet_by_equal_times():
     assert read(SETUP + "sum is faster than max.").claim.status("alike") == "unknown"
 
 
-@pytest.mark.parametrize("title", ["cumsum is slower than argmax", "It is 5x slower"])
+@pytest.mark.parametrize("title", ["cumsum is slower than argmax", "cumsum is 5x slower"])
 def test_the_longest_timing_may_be_an_aside(title):
+    assert ends(three_timings(title))[:2] == ("np.cumsum(a)", "np.argmax(a)")
+
+
+@pytest.mark.parametrize("title", ["sort is at least 5x slower", "It is 5x slower"])
+def test_the_longest_timing_stays_unless_the_title_names_another(title):
+    assert ends(three_timings(title))[0] == "np.sort(a)"
+
+
+def three_timings(title):
     times = {"np.sort(a)": 100, "np.argmax(a)": 1, "np.cumsum(a)": 5}
     session = "\n".join(f"%timeit {code}\n{ms} ms per loop" for code, ms in times.items())
-    found = read(SETUP + fenced(session), title=title)
-    assert ends(found)[:2] == ("np.cumsum(a)", "np.argmax(a)")
+    return read(SETUP + fenced(session), title=title)
 
 
 def test_a_line_to_uncomment_is_tried_for_a_leak_too():

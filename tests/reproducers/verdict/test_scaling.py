@@ -124,6 +124,7 @@ def test_a_size_is_told_from_a_counter(names, script, parameter):
         ("Lookup is O(n), and should be O(1)", "linear"),
         ("It should be O(n^2), but looks like O(n^3)", "cubic"),
         ("Solving is cubic instead of O(n^2)", "cubic"),
+        ("It should be O(n) instead of O(n^2)", "quadratic"),
         ("It is not quadratic, only slow", None),
         ("Cubic interpolation is slow", None),
         ("`fit(kind='quadratic')` is slow", None),
