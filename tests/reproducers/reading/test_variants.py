@@ -560,3 +560,9 @@ def test_a_footer_of_a_moved_issue_tells_of_no_upgrade():
         "<sub>**Note**: *This issue was originally created as X-1. See the migration notes.*</sub>"
     )
     assert read(f"{SETUP}It is slow.\n\n{footer}").claim.alone
+
+
+def test_a_remark_on_the_size_of_the_data_does_not_make_the_setup_the_slow_side():
+    lines = ["a = np.ones(9)  # big enough to be slow", "b = a.max()  # fast", "repr(b)  # slow"]
+    slow, *_ = ends(read(fenced("\n".join(["import numpy as np", *lines])), title="It is slow"))
+    assert slow in ("slow", "repr(b)")
