@@ -87,6 +87,8 @@ _WARNINGS = {
     "leaves out.",
     "untimed_slower": "Line {line}, which the script does not time, takes longer on "
     "{version:version}. To judge it, put `%time` before it.",
+    "too_brief": "Line {line} may be the reported work, and is too brief to show beside the rest "
+    "of the script. To judge it, put `%timeit` before it.",
     "keeps_more": "{version:version} holds more memory when the script ends, which a peak does not "
     "show. Have the script print the memory in use.",
     "peaks_higher": "{version:version} needs some megabytes more, which is little beside the rest "
@@ -260,6 +262,8 @@ _NO_ANSWER = {
     "about_memory": "The report is about memory, which shows no such change.",
     "other_kind": "The report is about {about}, for which the script prints no such pair.",
     "two_sizes": "Two sizes do not show how the cost grows. Give three or more with `--set`.",
+    "unequal_repeats": "The script repeats one timing's work {fewest:,} times and another's "
+    "{most:,} times. Make the counts equal, or divide each total by its count.",
     "far_less_work": "The report has {figure:code} for {version:version}, so the script may not do "
     "the reported work.",
     "about_time": "The report is about time, which shows no such change.",

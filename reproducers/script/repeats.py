@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 from reproducers.script.clocks import measures_itself
 from reproducers.script.syntax import DEFINITIONS, ParsedSource, callee, dotted, source_of, walk
+from reproducers.script.variants import timing_statements
 
 FEWEST = 3
 _TIMEIT_NUMBER = 1_000_000
@@ -70,6 +71,20 @@ class Repeats:
         means = [each for each in divisors if each and _whole_number(each) in written]
         return len(written) == 1 and all(c.node is each for c in self.counts for each in means)
 
+    @cached_property
+    def unequal_totals(self) -> tuple[int, int] | None:
+        """The least and the greatest count, if timings of unlike counts are printed undivided."""
+        written = {count.written for count in self._timed_counts()}
+        divided = (
+            self._value(side)
+            for node in self._source.nodes
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+            for side in (node.left, node.right)
+        )
+        if len(written) < 2 or any(each and _whole_number(each) in written for each in divided):
+            return None
+        return min(written), max(written)
+
     def can_divide(self, divisor: float) -> bool:
         """Whether a larger divisor than this would still make a difference."""
         return any(count.divided(divisor) > FEWEST for count in self.counts)
@@ -81,11 +96,26 @@ class Repeats:
 
     def _all_counts(self) -> Iterator[Count]:
         for node in self._source.nodes:
-            if isinstance(node, ast.For) and (limit := _limit_of(node)):
-                if self._has_like_iterations(node):
-                    yield from self._count(node, limit)
+            if isinstance(node, ast.For):
+                yield from self._count_of_loop(node)
             elif isinstance(node, ast.Call) and callee(node) in ("timeit", "repeat"):
                 yield from self._counts_of_timeit(node)
+
+    def _timed_counts(self) -> Iterator[Count]:
+        """A loop ahead of the first clock only warms up, and one in a function is the work."""
+        clocks = timing_statements(self._source)
+        for node in self._source.body:
+            if node in clocks or (clocks and node.lineno < clocks[0].lineno):
+                continue
+            if isinstance(node, ast.For):
+                yield from self._count_of_loop(node)
+        for call in (each for each in self._source.calls if callee(each) in ("timeit", "repeat")):
+            for keyword in (each for each in call.keywords if each.arg == "number"):
+                yield from self._count(call, keyword.value)
+
+    def _count_of_loop(self, loop: ast.For) -> Iterator[Count]:
+        if (limit := _limit_of(loop)) and self._has_like_iterations(loop):
+            yield from self._count(loop, limit)
 
     def _counts_of_timeit(self, call: ast.Call) -> Iterator[Count]:
         named = {keyword.arg: keyword.value for keyword in call.keywords}

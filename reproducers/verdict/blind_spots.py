@@ -8,10 +8,11 @@ from statistics import median
 from reproducers.estimate import Estimate
 from reproducers.metrics.measuring import FIRST, MAX_METRICS
 from reproducers.metrics.prints import prints_of
+from reproducers.reproducer import Claim
 from reproducers.result import IMPORT_TIME, SCRIPT_TIME, VARIANT_TIME
 from reproducers.script.points import reproducer_at
 from reproducers.script.preamble import own_source
-from reproducers.script.syntax import LOOPS, callee, walk
+from reproducers.script.syntax import LOOPS, callee, lines_of, walk
 from reproducers.script.unseen_work import (
     function_timed_whole,
     long_sleep,
@@ -20,7 +21,7 @@ from reproducers.script.unseen_work import (
     unread_job,
 )
 from reproducers.script.variants import setup_and_own, timing_statements, working
-from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS, is_trivial
+from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS, TRIVIAL_SECONDS, is_trivial
 from reproducers.verdict.comparison_set import ComparisonSet, Key
 from reproducers.verdict.remarks import Remark
 from reproducers.verdict.subject_samples import SubjectSamples
@@ -34,7 +35,7 @@ BLIND_SPOTS = frozenset(
     {"partly_idle", "suspected_idle", "little_work", "fills_time", "overlap_hidden", "watched"}
     | {"not_positive", "too_many_metrics", "unsettled", "brief_variants", "variant_prepares"}
     | {"swallowed_error", "traceback", "unread_job", "timed_whole", "crashed_at_exit"}
-    | {"mostly_sleeps", "slow_exit", "keeps_more", "peaks_higher", "untimed_slower"}
+    | {"mostly_sleeps", "slow_exit", "keeps_more", "peaks_higher", "untimed_slower", "too_brief"}
 )
 """The warnings after which a report is not denied."""
 
@@ -66,7 +67,10 @@ def on_blind_spots(asked: ComparisonSet, estimate: Estimate, headline: Key) -> I
     )
     good, bad = (after, before) if asked.is_reversed(headline) else (before, after)
     yield from _on_ending(asked, good, bad)
-    yield from _on_untimed(asked, good, bad)
+    if slower := next(_on_untimed(asked, good, bad), None):
+        yield slower
+    elif headline.b == SCRIPT_TIME and not _does_little((before, after)):
+        yield from _on_brief_work(asked, bad)
     if len([name for name in after.printed if not name.endswith(FIRST)]) >= MAX_METRICS:
         yield Remark("too_many_metrics", most=MAX_METRICS)
     if headline.b == SCRIPT_TIME and prints_of(plan.reproducer.script or "").fills_time:
@@ -110,18 +114,34 @@ def _on_untimed(
     source = own_source(reproducer)
     timed = timing_statements(source)
     for node in (each for each in working(source) if each not in timed):
-        before, after = (
-            [t.wall - t.pause for s in row.samples for t in s.statements if t.line == node.lineno]
-            for row in (good, bad)
-        )
+        before, after = _times_of(node, good), _times_of(node, bad)
         if not (before and after):
             continue
         excess = median(after) - _CLEARLY * median(before)
-        called = {callee(each) for each in walk(node) if isinstance(each, ast.Call)}
-        meant = isinstance(node, LOOPS) or not called.isdisjoint(reproducer.claim.calls)
+        meant = isinstance(node, LOOPS) or _is_blamed(node, reproducer.claim)
         if (reproducer.calibrated and excess > _SLOW_LINE) or (meant and excess > _SLOW_CALL):
             yield Remark("untimed_slower", line=node.lineno, version=bad.version)
-            return
+
+
+def _on_brief_work(asked: ComparisonSet, bad: SubjectSamples) -> Iterator[Remark]:
+    """The reported work is taken to be the calls that the report blames, or else the last step."""
+    reproducer = reproducer_at(asked.plan.reproducer, bad.subject.point)
+    steps = working(own_source(reproducer))
+    meant = [node for node in steps if _is_blamed(node, reproducer.claim)] or steps[-1:]
+    times = [_times_of(node, bad) for node in meant]
+    if meant and all(each and median(each) < TRIVIAL_SECONDS for each in times):
+        yield Remark("too_brief", line=meant[-1].lineno)
+
+
+def _is_blamed(node: ast.stmt, claim: Claim) -> bool:
+    return any(isinstance(each, ast.Call) and callee(each) in claim.calls for each in walk(node))
+
+
+def _times_of(node: ast.stmt, row: SubjectSamples) -> list[float]:
+    """One for each sample. The harness times the parts of a `with` or a `try` apart."""
+    lines = lines_of(node)
+    parts = ([each for each in s.statements if each.line in lines] for s in row.samples)
+    return [sum(each.wall - each.pause for each in own) for own in parts if own]
 
 
 def _on_variants(asked: ComparisonSet, ends: Sequence[SubjectSamples]) -> Iterator[Remark]:

@@ -22,6 +22,8 @@ from reproducers.result import (
     Result,
     Subject,
 )
+from reproducers.script.preamble import own_source
+from reproducers.script.repeats import Repeats
 from reproducers.verdict.basis import LEAST_GROWTH
 from reproducers.verdict.claims import claim_of, is_reversed, stands_for
 from reproducers.verdict.lookup import baseline_for, deciding_change, deciding_subject, main_rows
@@ -44,6 +46,8 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
         yield from _on_memory(result, claim)
     if any(result.subjects[each.subject].judged for each in result.different_outputs):
         yield Remark("results_differ")
+    if counts := unequal_repeats(result):
+        yield Remark("unequal_repeats", fewest=counts[0], most=counts[1])
     if result.contrasts:
         yield from _on_contrast(result, claim)
         return
@@ -82,6 +86,16 @@ def unlike_the_report(result: Result) -> Remark | None:
     if reproducer.reported and reproducer.reported < OLDEST_PYTHON_DATE:
         return Remark("newer_surroundings")
     return Remark("unrun", quote=reproducer.unrun[0]) if reproducer.unrun else None
+
+
+def unequal_repeats(result: Result) -> tuple[int, int] | None:
+    """The counts, where the verdict sets two timings of one version against each other."""
+    pair, change = deciding_pair(result), deciding_change(result)
+    two_codes = result.contrasts or (pair and pair[0].point.variant != pair[1].point.variant)
+    if result.plan is None or change is None or change.kind == "memory" or not two_codes:
+        return None
+    reproducer = result.plan.reproducer
+    return None if reproducer.calibrated else Repeats(own_source(reproducer)).unequal_totals
 
 
 def _far_longer(result: Result, claim: Claim) -> Figure | None:

@@ -15,7 +15,7 @@ from reproducers.script.variants import setup_and_own
 from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
 from reproducers.verdict.claims import claim_of, is_backwards, stands_for
-from reproducers.verdict.denial import reasons_not_to_deny, unlike_the_report
+from reproducers.verdict.denial import reasons_not_to_deny, unequal_repeats, unlike_the_report
 from reproducers.verdict.gaps import gap_in
 from reproducers.verdict.growth import grows_in_newest, growth_outcome, is_growth
 from reproducers.verdict.hardware import hardware_differences
@@ -145,6 +145,9 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
         return Remark("memory_of_imports")
     if claim.scaling not in (None, "linear") and _differ_in_size_alone(result):
         return Remark("two_sizes")
+    counts = unequal_repeats(result)
+    if counts and change.size < math.log(_SLIGHT * counts[1] / counts[0]):
+        return Remark("unequal_repeats", fewest=counts[0], most=counts[1])
     if far_less or result.contrasts or deciding_pair(result):
         return far_less
     fast, slow = (subject, baseline) if backwards else (baseline, subject)

@@ -67,3 +67,24 @@ def test_a_statement_repeats_through_the_functions_that_it_calls():
 def test_fewer_repeats_keep_the_ratio_of_two_timings_only_if_both_shrink(first, second, alike):
     timings = f"print(timeit.timeit(f, {first})\nprint(timeit.timeit(g, {second})\n"
     assert repeats_of(f"import timeit\nn = 900\n{timings}").shrink_alike == alike
+
+
+def timed(count, shown="time.time() - t"):
+    return f"t = time.time()\nfor _ in range({count}): f()\nprint({shown})\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "counts"),
+    [
+        (timed(10) + timed(2), (2, 10)),
+        ("print(timeit(f, number=5))\nprint(timeit(g, number=50))", (5, 50)),
+        (timed(10) + timed(10), None),
+        ("for _ in range(3): f()\n" + timed(10) + timed(10), None),
+        (timed(10, "(time.time() - t) / 10") + timed(2, "(time.time() - t) / 2"), None),
+        ("timeit.repeat(f, number=5, repeat=3)\ntimeit.repeat(g, number=5, repeat=9)", None),
+        ("def f():\n    for _ in range(99): g()\n" + timed(10) + timed(10), None),
+        (timed(10) + "for _ in range(3):\n    t = time.time(); g(); print(time.time() - t)", None),
+    ],
+)
+def test_totals_are_unequal_where_unlike_counts_are_timed_and_not_divided(script, counts):
+    assert repeats_of(script).unequal_totals == counts

@@ -63,3 +63,16 @@ def test_a_blamed_call_that_also_stands_in_a_function_may_be_the_slow_one(run):
 )
 def test_equal_times_deny_no_complaint_that_they_do_not_bear_on(run, prose):
     assert run(STEADY, prose).outcome == "measured"
+
+
+@pytest.mark.parametrize(
+    ("work", "prose"),
+    [
+        ("wait(0.05)\nfor _ in range(5): toy.step()", ""),
+        ("toy.step()\nwait(0.05)", "`toy.step()` is slow."),
+    ],
+)
+def test_work_of_microseconds_beside_long_work_is_not_denied(run, work, prose):
+    result = run(f"from time import sleep as wait\n{work}", prose)
+    assert result.outcome == "measured"
+    assert {"too_brief", "untimed_slower"} & set(result.blind_spots)

@@ -75,3 +75,21 @@ def test_two_sizes_confirm_no_claim_about_growth(run):
     result = run(fenced("\n".join(["import gap", *timed])), title="raw is quadratic in gap 1.0.0")
     assert result.outcome == "measured"
     assert "Two sizes do not show how the cost grows" in headline(result)
+
+
+@pytest.mark.parametrize(
+    ("slow", "fast", "outcome"),
+    [
+        (("sleep(0.02)", 10), ("raw()", 2), "measured"),
+        (("sleep(0.1)", 2), ("raw()", 10), "measured"),
+        (("wrapped()", 2), ("raw()", 1), "reproduced"),
+    ],
+)
+def test_unequal_counts_neither_make_a_gap_nor_hide_one(run, slow, fast, outcome):
+    script = "import gap, time\n"
+    for name, (call, count) in {"slow": slow, "fast": fast}.items():
+        script += f"# {name}\nt = time.time()\nfor _ in range({count}): gap.{call}\n"
+        script += f"print('{name}', time.time() - t)\n"
+    result = run(fenced(script), "1.0.0")
+    assert result.outcome == outcome
+    assert ("Make the counts equal" in headline(result)) == (outcome == "measured")

@@ -117,8 +117,9 @@ def by_labels(sides: Sequence[Described]) -> Ranking | None:
     signs = [sign_of(side.label) for side in sides]
     if len(set(signs)) < 2:
         return None
+    worst = [index for index, sign in enumerate(signs) if sign == max(signs)]
     # Of two that are called slow, the earlier may be the setup: "make it big enough to be slow".
-    slow, fast = len(signs) - 1 - signs[::-1].index(max(signs)), signs.index(min(signs))
+    slow, fast = worst[-1 if max(signs) > 0 else 0], signs.index(min(signs))
     text = " / ".join(sides[index].label[:90] for index in (slow, fast) if signs[index])
     both = signs[slow] > 0 > signs[fast]
     return Ranking(slow, fast, Evidence(status="stated" if both else "guessed", text=text))

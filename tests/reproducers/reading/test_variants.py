@@ -566,3 +566,9 @@ def test_a_remark_on_the_size_of_the_data_does_not_make_the_setup_the_slow_side(
     lines = ["a = np.ones(9)  # big enough to be slow", "b = a.max()  # fast", "repr(b)  # slow"]
     slow, *_ = ends(read(fenced("\n".join(["import numpy as np", *lines])), title="It is slow"))
     assert slow in ("slow", "repr(b)")
+
+
+def test_where_only_one_statement_is_called_fast_the_first_other_is_the_slow_side():
+    lines = ["%timeit a.any()", "%timeit a.max()  # fast", "%timeit a.min()"]
+    slow, *_ = ends(read(SETUP + fenced("\n".join(lines)), title="It is slow"))
+    assert slow == "a.any()"
