@@ -71,19 +71,13 @@ class Repeats:
         means = [each for each in divisors if each and _whole_number(each) in written]
         return len(written) == 1 and all(c.node is each for c in self.counts for each in means)
 
-    @cached_property
-    def unequal_totals(self) -> tuple[int, int] | None:
-        """The least and the greatest count, if timings of unlike counts are printed undivided."""
-        written = {count.written for count in self._timed_counts()}
-        divided = (
-            self._value(side)
-            for node in self._source.nodes
-            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
-            for side in (node.left, node.right)
-        )
-        if len(written) < 2 or any(each and _whole_number(each) in written for each in divided):
+    def total_of(self, first_line: int) -> int | None:
+        """How many repeats the one timing from that line on adds up, unless anything is divided."""
+        nodes = [each for each in self._source.nodes if getattr(each, "lineno", 0) >= first_line]
+        if any(isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) for node in nodes):
             return None
-        return min(written), max(written)
+        counts = [each for each in self._timed_counts() if each.repeater.lineno >= first_line]
+        return (counts[0].written or None) if len(counts) == 1 else None
 
     def can_divide(self, divisor: float) -> bool:
         """Whether a larger divisor than this would still make a difference."""
@@ -102,12 +96,13 @@ class Repeats:
                 yield from self._counts_of_timeit(node)
 
     def _timed_counts(self) -> Iterator[Count]:
-        """A loop ahead of the first clock only warms up, and one in a function is the work."""
+        """A loop outside the clock only warms up, and one in a function is the work itself."""
         clocks = timing_statements(self._source)
+        is_timed = not clocks
         for node in self._source.body:
-            if node in clocks or (clocks and node.lineno < clocks[0].lineno):
-                continue
-            if isinstance(node, ast.For):
+            if node in clocks:
+                is_timed = not any(isinstance(getattr(n, "op", None), ast.Sub) for n in walk(node))
+            elif isinstance(node, ast.For) and is_timed:
                 yield from self._count_of_loop(node)
         for call in (each for each in self._source.calls if callee(each) in ("timeit", "repeat")):
             for keyword in (each for each in call.keywords if each.arg == "number"):

@@ -22,6 +22,7 @@ from reproducers.result import (
     Result,
     Subject,
 )
+from reproducers.script.points import reproducer_at
 from reproducers.script.preamble import own_source
 from reproducers.script.repeats import Repeats
 from reproducers.verdict.basis import LEAST_GROWTH
@@ -47,7 +48,7 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
     if any(result.subjects[each.subject].judged for each in result.different_outputs):
         yield Remark("results_differ")
     if counts := unequal_repeats(result):
-        yield Remark("unequal_repeats", fewest=counts[0], most=counts[1])
+        yield Remark("unequal_repeats", slow=counts[0], fast=counts[1])
     if result.contrasts:
         yield from _on_contrast(result, claim)
         return
@@ -89,13 +90,18 @@ def unlike_the_report(result: Result) -> Remark | None:
 
 
 def unequal_repeats(result: Result) -> tuple[int, int] | None:
-    """The counts, where the verdict sets two timings of one version against each other."""
+    """The counts of the variant that the report calls slow and of its rival, if they differ."""
     pair, change = deciding_pair(result), deciding_change(result)
-    two_codes = result.contrasts or (pair and pair[0].point.variant != pair[1].point.variant)
-    if result.plan is None or change is None or change.kind == "memory" or not two_codes:
+    if not (result.plan and pair and change) or change.kind == "memory":
         return None
-    reproducer = result.plan.reproducer
-    return None if reproducer.calibrated else Repeats(own_source(reproducer)).unequal_totals
+    if pair[0].point.variant == pair[1].point.variant:
+        return None
+    rows = pair if claimed_row(result) is pair[0] else pair[::-1]
+    slow, fast = (
+        None if each.calibrated else Repeats(own_source(each)).total_of(each.own_line)
+        for each in (reproducer_at(result.plan.reproducer, row.point) for row in rows)
+    )
+    return (slow, fast) if slow and fast and slow != fast else None
 
 
 def _far_longer(result: Result, claim: Claim) -> Figure | None:

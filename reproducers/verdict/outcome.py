@@ -146,8 +146,8 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     if claim.scaling not in (None, "linear") and _differ_in_size_alone(result):
         return Remark("two_sizes")
     counts = unequal_repeats(result)
-    if counts and change.size < math.log(_SLIGHT * counts[1] / counts[0]):
-        return Remark("unequal_repeats", fewest=counts[0], most=counts[1])
+    if counts and change.size < math.log(_SLIGHT * counts[0] / counts[1]):
+        return Remark("unequal_repeats", slow=counts[0], fast=counts[1])
     if far_less or result.contrasts or deciding_pair(result):
         return far_less
     fast, slow = (subject, baseline) if backwards else (baseline, subject)

@@ -74,17 +74,17 @@ def timed(count, shown="time.time() - t"):
 
 
 @pytest.mark.parametrize(
-    ("script", "counts"),
+    ("script", "count"),
     [
-        (timed(10) + timed(2), (2, 10)),
-        ("print(timeit(f, number=5))\nprint(timeit(g, number=50))", (5, 50)),
-        (timed(10) + timed(10), None),
-        ("for _ in range(3): f()\n" + timed(10) + timed(10), None),
-        (timed(10, "(time.time() - t) / 10") + timed(2, "(time.time() - t) / 2"), None),
-        ("timeit.repeat(f, number=5, repeat=3)\ntimeit.repeat(g, number=5, repeat=9)", None),
-        ("def f():\n    for _ in range(99): g()\n" + timed(10) + timed(10), None),
-        (timed(10) + "for _ in range(3):\n    t = time.time(); g(); print(time.time() - t)", None),
+        (timed(10), 10),
+        (timed("N"), 7),
+        (timed(0), None),
+        (timed(10, "(time.time() - t) / 10.0"), None),
+        ("timeit.repeat(f, number=5, repeat=3)", 5),
+        ("for _ in range(3): f()\n" + timed(10), 10),
+        ("def f():\n    for _ in range(99): g()\n" + timed(10), 10),
+        ("for _ in range(3):\n    t = time.time(); g(); print(time.time() - t)", None),
     ],
 )
-def test_totals_are_unequal_where_unlike_counts_are_timed_and_not_divided(script, counts):
-    assert repeats_of(script).unequal_totals == counts
+def test_a_total_counts_the_repeats_that_are_timed_and_not_divided(script, count):
+    assert repeats_of(f"N = 7\n{timed(99)}{script}").total_of(5) == count

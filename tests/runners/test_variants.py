@@ -83,6 +83,7 @@ def test_two_sizes_confirm_no_claim_about_growth(run):
         (("sleep(0.02)", 10), ("raw()", 2), "measured"),
         (("sleep(0.1)", 2), ("raw()", 10), "measured"),
         (("wrapped()", 2), ("raw()", 1), "reproduced"),
+        (("wrapped()", 1), ("raw()", 5), "reproduced"),
     ],
 )
 def test_unequal_counts_neither_make_a_gap_nor_hide_one(run, slow, fast, outcome):

@@ -23,14 +23,16 @@ _LINKS = word_set("to with against")
 _PRESENT = word_set("now latest current newest nowadays")
 _WISHES = word_set("should supposed expect expected expecting hoped promised")
 _WISH = re.compile(
-    r"(?:\b(?:should|supposed to|(?<!not )(?<!n't )(?<!as )expect\w* [\w() ]{0,60}?\bto)"
-    r" (?:be|run) (?:\w+ ){0,3}(?:fast|quick)er|\bshould(?: not|n't) be (?:\w+ ){0,3}slower)$"
+    r"(?:\b(?:should|supposed to|(?<!as )expect\w* [\w() ]{0,60}?\bto)"
+    r" (?:be|run) (?:\w+ ){0,3}(?:fast|quick)er"
+    r"|\bshould(?: not| never|n't) be (?:\w+ ){0,3}slower)$"
 )
 _NO_HELP = re.compile(r"(?:not|n't) (?:help|fix|solve|resolve)|\bto (?:overcome|fix|solve|avoid)\b")
-_EXPECTED = re.compile(r"(?i)\W*expected(?: behaviou?r| results?| output)?\W*")
+_EXPECTED = re.compile(r"(?i)\bexpect")
 _RETURNS = ("downgrad", "revert", "roll", "back", "pin", "stay", "stick")
 _ADVANCES = ("upgrad", "updat", "bump", "migrat")
-_MOVES = (*_RETURNS, *_ADVANCES, "mov", "switch")
+_NO_MOVES = word_set("compared comparison relative respect contrast opposed similar due prior up")
+_OBSERVING = word_set("see notice observe find get show")
 
 
 class Remark(NamedTuple):
@@ -52,6 +54,9 @@ def remarks_on(
         multiple = lead[-1:] == ["of"] and not _MULTIPLES.isdisjoint(lead[-5:])
         if multiple or _sets_against(lead) or _is_as_as(lead):
             subjects = groups[number - 1] if number else []
+            if _replaces(lead):
+                # "Due to the leak we use 1.2 instead of 1.3" does not call 1.2 slow.
+                found = {place: each for place, each in found.items() if place not in subjects}
             found |= _contrast(words, subjects, group, is_earlier)
             continue
         tone = _tone(words, start, end, places, found)
@@ -81,20 +86,41 @@ def tone_before(sentence: Sentence, pivot: int) -> Tone:
     if is_wish(words):
         return Tone(1)
     tone = tone_of(words)
-    # Under a form's heading for what was expected, a plain sentence may be a wish or a fact.
-    plain = tone.sign < 0 and not any(word[0].isdigit() for word in words)
-    return Tone() if plain and _EXPECTED.fullmatch(heading) else tone
+    if tone.sign >= 0:
+        return tone
+    if _may_be_wish(words):
+        return Tone()
+    # Under a form's heading for what was expected, a sentence may be a wish or a fact.
+    if _EXPECTED.search(heading):
+        return Tone(-1) if any(word[0].isdigit() for word in words) else Tone()
+    return tone
+
+
+def _may_be_wish(words: Sequence[str]) -> bool:
+    """Whether their last clause speaks of what was expected, and not as in "you should see"."""
+    turn = max((i for i, word in enumerate(words) if word in ("but", "however", ";")), default=0)
+    return any(
+        word in _WISHES and _OBSERVING.isdisjoint(words[i + 1 : i + 3])
+        for i, word in enumerate(words)
+        if i >= turn and not any(each == "as" or is_negation(each) for each in words[:i][-2:])
+    )
 
 
 def is_wish(words: Sequence[str]) -> bool:
     """Whether they end in "should be faster" or its like."""
-    return bool(_WISH.search(" ".join(words[-20:]))) and "why" not in words
+    text = " ".join(words[-20:])
+    found = _WISH.search(text)
+    is_denied = found and any(map(is_negation, text[: found.start()].split()[-2:]))
+    return bool(found) and not is_denied and "why" not in words
+
+
+def _replaces(lead: Sequence[str]) -> bool:
+    return [word for word in lead if word not in LABELS][-2:] == ["instead", "of"]
 
 
 def _sets_against(lead: Sequence[str]) -> bool:
     """Whether a version is what something is measured against. "Comparing 1.2" only names it."""
-    named = [word for word in lead if word not in LABELS]
-    if named[-1:] == ["over"] or named[-2:] == ["instead", "of"]:
+    if _replaces(lead) or [word for word in lead if word not in LABELS][-1:] == ["over"]:
         return True
     near = lead[-6:]
     pivots = [i for i, word in enumerate(near) if word in CONTRASTS]
@@ -127,8 +153,8 @@ def _groups(words: Sequence[str], places: Sequence[int]) -> list[list[int]]:
 def _is_origin(words: Sequence[str], group: Sequence[int]) -> bool:
     """Whether the second of two versions is where a move began: "upgraded to 1.3 (from 1.2)"."""
     link = [word for word in words[group[0] + 1 : group[-1]] if word not in LABELS]
-    lead = pairwise(words[max(0, group[0] - 4) : group[0]])
-    moved = any(to == "to" and verb.startswith(_MOVES) for verb, to in lead)
+    lead = pairwise(["", *words[: group[0]]][-4:])
+    moved = any(to == "to" and word not in _NO_MOVES for word, to in lead)
     return moved and len(group) == 2 and link[:1] == ["from"] and len(link) < 3
 
 

@@ -52,6 +52,7 @@ _UP = word_set(
 )
 _DOWN = word_set("less lower decrease decreased drop dropped drops fell loss reduced half")
 TAKING = word_set("take takes taking took")
+_LONG_TIME = re.compile(r"(?:\w+ ){0,3}long time(?! to (?:install|build|compile|download))")
 _COSTS = word_set("time runtime latency memory ram overhead")
 _GAINS = word_set("performance speed throughput efficient")
 _NEGATIONS = word_set("not no never without cannot neither nor dont doesnt isnt didnt")
@@ -174,9 +175,7 @@ def _sign(words: Sequence[str], index: int) -> int:
         return 0
     if word.startswith(_ILL) or word in _ILL_WORDS or (before, word) == ("as", "long"):
         return 1
-    if (before, word) == ("long", "time") and not TAKING.isdisjoint(
-        words[max(0, index - 5) : index]
-    ):
+    if word in TAKING and _LONG_TIME.match(" ".join(words[index + 1 : index + 9])):
         return 1
     if word in _UP or word in _DOWN:
         near = words[max(0, index - 3) : index + 4]

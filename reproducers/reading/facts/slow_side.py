@@ -23,6 +23,7 @@ _SHORT_NAME = 5
 _BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
 """A line on which a script printed a time without a unit."""
 _SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
+_ASSIGNED = re.compile(r"(\w+) ?= ?.*")
 _NO_FIGURE = re.compile(r"CPU times|slowest run|sleep|^\s*(?:user|sys)\s+\d")
 _CLAUSES = re.compile(r"[,;] | (?:and|but|while|whereas) ")
 _OF_IPYTHON = re.compile(r"per loop|Wall time")
@@ -118,11 +119,19 @@ def by_labels(sides: Sequence[Described]) -> Ranking | None:
     if len(set(signs)) < 2:
         return None
     worst = [index for index, sign in enumerate(signs) if sign == max(signs)]
-    # Of two that are called slow, the earlier may be the setup: "make it big enough to be slow".
-    slow, fast = worst[-1 if max(signs) > 0 else 0], signs.index(min(signs))
+    # A remark on the setup may have the word too: "make it big enough to be slow".
+    slow = next((index for index in worst if not _prepares(sides, index)), worst[0])
+    fast = signs.index(min(signs))
     text = " / ".join(sides[index].label[:90] for index in (slow, fast) if signs[index])
     both = signs[slow] > 0 > signs[fast]
     return Ranking(slow, fast, Evidence(status="stated" if both else "guessed", text=text))
+
+
+def _prepares(sides: Sequence[Described], index: int) -> bool:
+    """Whether a side only assigns a name that the next one reads."""
+    assigned = _ASSIGNED.fullmatch(sides[index].code.strip())
+    following = " ".join(side.code for side in sides[index + 1 : index + 2])
+    return assigned is not None and assigned[1] in re.findall(r"\w+", following)
 
 
 def by_figures(
@@ -183,7 +192,8 @@ def _meant_pair(
 
     The slowest stands against the one that gives the reported `factor`, or else the quickest. One
     that works on other sizes comes last, unless only it gives the factor. The slowest is an aside
-    if the title names another side in its place, and a sentence or the factor bears that out.
+    if the title names another side in its place, and a sentence or the factor bears that out,
+    or if only a sentence singles out a side, and that is another.
     """
     sizes = [set(_SIZE.findall(side.code)) for side in sides]
 
@@ -203,10 +213,12 @@ def _meant_pair(
     usual = next(paired(slowest, ranked), None)
     words = [_telling(f"{side.label} {side.code}") & titled for side in sides]
     named = [i for i in others if words[i] > words[slowest]]
-    for said in (each for each in comparisons if each.evidence.status == "stated"):
-        scores = _scores(sides, said)
+    stated = [_scores(sides, each) for each in comparisons if each.evidence.status == "stated"]
+    is_blamed = any(scores[slowest] > 0 for scores in stated)
+    meant = named or [i for i in others if words[i] == words[slowest] and not is_blamed]
+    for scores in stated:
         fast = [i for i in ranked if scores[i] < 0]
-        if pairs := [pair for i in named if scores[i] > 0 for pair in paired(i, fast)]:
+        if pairs := [pair for i in meant if scores[i] > 0 for pair in paired(i, fast)]:
             return pairs[0]
     if usual and factor and off(*usual) > _FAR_OFF:
         return next((p for i in named for p in paired(i, ranked) if off(*p) <= _APART), usual)

@@ -72,6 +72,12 @@ WORDINGS = {
     ("1.15.4", "1.16.0"): [
         "It got much slower after upgrading to shapely 1.16.0 from 1.15.4.",
         "I upgraded to shapely 1.16.0 (from 1.15.4) and noticed a drop in performance.",
+        "It is 3x slower after upgrading shapely to 1.16.0 from 1.15.4.",
+        "It got slower when we changed to 1.16.0 from 1.15.4.",
+        "Downgrading shapely to 1.15.4 from 1.16.0 fixes it.",
+        "shapely 1.15.4 takes a long time to install. 1.16.0 is 3x slower.",
+        "It doesn't take a very long time in 1.15.4. In 1.16.0 it is slow.",
+        "Because of this slowdown we use 1.15.4 instead of 1.16.0.",
         "1.16.0 takes much longer over 1.15.4.",
         "It is very slow with 1.16.0, instead of 1.15.4.",
         "Reading from CSV is slower after updating to 1.16.0 from 1.15.4.",

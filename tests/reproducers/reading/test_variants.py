@@ -543,10 +543,10 @@ def test_the_longest_timing_stays_unless_the_title_names_another(title):
     assert ends(three_timings(title))[0] == "np.sort(a)"
 
 
-def three_timings(title):
+def three_timings(title, said=""):
     times = {"np.sort(a)": 100, "np.argmax(a)": 1, "np.cumsum(a)": 5}
     session = "\n".join(f"%timeit {code}\n{ms} ms per loop" for code, ms in times.items())
-    return read(SETUP + fenced(session), title=title)
+    return read(SETUP + fenced(session) + said, title=title)
 
 
 def test_a_line_to_uncomment_is_tried_for_a_leak_too():
@@ -572,3 +572,33 @@ def test_where_only_one_statement_is_called_fast_the_first_other_is_the_slow_sid
     lines = ["%timeit a.any()", "%timeit a.max()  # fast", "%timeit a.min()"]
     slow, *_ = ends(read(SETUP + fenced("\n".join(lines)), title="It is slow"))
     assert slow == "a.any()"
+
+
+def test_a_later_and_milder_remark_does_not_take_the_slow_side():
+    lines = [
+        "%timeit a.any()  # very slow",
+        "%timeit a.max()  # fast",
+        "%timeit a.min()  # slowish",
+    ]
+    assert ends(read(SETUP + fenced("\n".join(lines)), title="It is slow"))[0] == "very slow"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "lazy should take less time than eager.",
+        "lazy should be 1.5x faster than eager.",
+        "lazy should never be slower than eager.",
+        "I expected lazy would be faster than eager.",
+        "I never expected eager to be faster than lazy.",
+        "### What did you expect to happen?\n\nlazy is faster than eager.",
+    ],
+)
+def test_no_wish_is_taken_for_a_fact(said):
+    slow = read(SETUP + fenced("%timeit lazy(a)\n%timeit eager(a)") + said).claim.slow
+    assert slow is None or slow.variant == "lazy(a)"
+
+
+def test_under_a_vague_title_a_sentence_names_the_pair():
+    found = three_timings("Unexpected slowness", "cumsum is slower than argmax.")
+    assert ends(found)[:2] == ("np.cumsum(a)", "np.argmax(a)")
