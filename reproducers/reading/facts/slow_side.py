@@ -23,7 +23,6 @@ _SHORT_NAME = 5
 _BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
 """A line on which a script printed a time without a unit."""
 _SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
-_ASSIGNED = re.compile(r"(\w+) ?= ?.*")
 _NO_FIGURE = re.compile(r"CPU times|slowest run|sleep|^\s*(?:user|sys)\s+\d")
 _CLAUSES = re.compile(r"[,;] | (?:and|but|while|whereas) ")
 _OF_IPYTHON = re.compile(r"per loop|Wall time")
@@ -118,20 +117,10 @@ def by_labels(sides: Sequence[Described]) -> Ranking | None:
     signs = [sign_of(side.label) for side in sides]
     if len(set(signs)) < 2:
         return None
-    worst = [index for index, sign in enumerate(signs) if sign == max(signs)]
-    # A remark on the setup may have the word too: "make it big enough to be slow".
-    slow = next((index for index in worst if not _prepares(sides, index)), worst[0])
-    fast = signs.index(min(signs))
+    slow, fast = signs.index(max(signs)), signs.index(min(signs))
     text = " / ".join(sides[index].label[:90] for index in (slow, fast) if signs[index])
     both = signs[slow] > 0 > signs[fast]
     return Ranking(slow, fast, Evidence(status="stated" if both else "guessed", text=text))
-
-
-def _prepares(sides: Sequence[Described], index: int) -> bool:
-    """Whether a side only assigns a name that the next one reads."""
-    assigned = _ASSIGNED.fullmatch(sides[index].code.strip())
-    following = " ".join(side.code for side in sides[index + 1 : index + 2])
-    return assigned is not None and assigned[1] in re.findall(r"\w+", following)
 
 
 def by_figures(
@@ -257,9 +246,9 @@ def _own_words(sides: Sequence[Described]) -> list[frozenset[str]]:
 
 
 def sign_of(label: str) -> int:
-    """In "slower than the above", only what comes before the pivot is said of this side."""
+    """In "slower than the above" or "big enough to be slow", only the start tells of this side."""
     words = words_of(label.replace("n't", " not"))
-    pivot = next((i for i, word in enumerate(words) if word in CONTRASTS), None)
+    pivot = next((i for i, word in enumerate(words) if word in CONTRASTS or word == "enough"), None)
     tone = tone_of(words[:pivot])
     return tone.sign if tone.clear and not tone.cured else 0
 

@@ -496,3 +496,9 @@ def test_a_cure_in_the_next_clause_is_not_the_slow_version_s():
 def test_an_upgrade_in_hope_of_a_cure_states_no_good_version(end):
     claim = planned(f"Upgrading from shapely 1.3.0 to 1.4.0 {end}.").reproducer.claim
     assert claim.status("good") != "stated"
+
+
+@pytest.mark.xfail(reason="the two ends of a span are taken for a step", strict=True)
+def test_a_span_of_affected_versions_has_no_good_one():
+    said = "From at least shapely 1.3.0 through the latest checkout (1.4.0), this hangs."
+    assert ends(chosen(said))[0] != "1.3.0"

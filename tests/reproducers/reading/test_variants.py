@@ -563,7 +563,8 @@ def test_a_footer_of_a_moved_issue_tells_of_no_upgrade():
 
 
 def test_a_remark_on_the_size_of_the_data_does_not_make_the_setup_the_slow_side():
-    lines = ["a = np.ones(9)  # big enough to be slow", "b = a.max()  # fast", "repr(b)  # slow"]
+    lines = ["a = np.ones(9)  # big enough to be slow", "c = a + 1", "b = c.max()  # fast"]
+    lines.append("repr(b)  # slow")
     slow, *_ = ends(read(fenced("\n".join(["import numpy as np", *lines])), title="It is slow"))
     assert slow in ("slow", "repr(b)")
 
@@ -602,3 +603,16 @@ def test_no_wish_is_taken_for_a_fact(said):
 def test_under_a_vague_title_a_sentence_names_the_pair():
     found = three_timings("Unexpected slowness", "cumsum is slower than argmax.")
     assert ends(found)[:2] == ("np.cumsum(a)", "np.argmax(a)")
+
+
+@pytest.mark.xfail(reason="Only IPython's line for wall time is read.", strict=True)
+def test_cpu_times_in_comments_say_which_is_slow():
+    times = {"np.sum(a)": "2 ms", "np.sort(a)": "9 s"}
+    lines = (f"# CPU times: total: {time}\n%time {code}" for code, time in times.items())
+    assert read(SETUP + fenced("\n".join(lines)), title="Slow at this").claim.slow
+
+
+@pytest.mark.xfail(reason="A request for speed has no word of complaint.", strict=True)
+def test_a_request_with_repeated_timings_sets_them_against_each_other():
+    session = "%timeit np.sort(a)\n1 s per loop\n%timeit np.sum(a)\n9 ms per loop\n"
+    assert read(SETUP + fenced(2 * session), title="Accelerate the constructor").claim.slow
