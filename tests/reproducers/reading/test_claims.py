@@ -500,5 +500,5 @@ def test_an_upgrade_in_hope_of_a_cure_states_no_good_version(end):
 
 @pytest.mark.xfail(reason="the two ends of a span are taken for a step", strict=True)
 def test_a_span_of_affected_versions_has_no_good_one():
-    said = "From at least shapely 1.3.0 through the latest checkout (1.4.0), this hangs."
-    assert ends(chosen(said))[0] != "1.3.0"
+    said = "From at least shapely 1.3.0 through today (May 2, 2017 1.4.0), this makes it hang."
+    assert planned(said).reproducer.claim.good is None
