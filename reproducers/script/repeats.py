@@ -12,6 +12,7 @@ from reproducers.script.variants import timing_statements
 FEWEST = 3
 _TIMEIT_NUMBER = 1_000_000
 _RANGES = ("range", "xrange", "trange")
+_TIMERS = ("timeit", "repeat")
 _STORING = ("append", "extend", "add", "insert", "update", "put", "write")
 
 
@@ -92,7 +93,7 @@ class Repeats:
         for node in self._source.nodes:
             if isinstance(node, ast.For):
                 yield from self._count_of_loop(node)
-            elif isinstance(node, ast.Call) and callee(node) in ("timeit", "repeat"):
+            elif isinstance(node, ast.Call) and callee(node) in _TIMERS:
                 yield from self._counts_of_timeit(node)
 
     def _timed_counts(self) -> Iterator[Count]:
@@ -104,7 +105,7 @@ class Repeats:
                 is_timed = not any(isinstance(getattr(n, "op", None), ast.Sub) for n in walk(node))
             elif isinstance(node, ast.For) and is_timed:
                 yield from self._count_of_loop(node)
-        for call in (each for each in self._source.calls if callee(each) in ("timeit", "repeat")):
+        for call in (each for each in self._source.calls if callee(each) in _TIMERS):
             for keyword in (each for each in call.keywords if each.arg == "number"):
                 yield from self._count(call, keyword.value)
 

@@ -67,7 +67,7 @@ def on_blind_spots(asked: ComparisonSet, estimate: Estimate, headline: Key) -> I
     )
     good, bad = (after, before) if asked.is_reversed(headline) else (before, after)
     yield from _on_ending(asked, good, bad)
-    if slower := next(_on_untimed(asked, good, bad), None):
+    if slower := _slower_untimed(asked, good, bad):
         yield slower
     elif headline.b == SCRIPT_TIME and not _does_little((before, after)):
         yield from _on_brief_work(asked, bad)
@@ -101,16 +101,16 @@ def _on_ending(asked: ComparisonSet, good: SubjectSamples, bad: SubjectSamples) 
         yield Remark("peaks_higher", version=bad.version)
 
 
-def _on_untimed(
+def _slower_untimed(
     asked: ComparisonSet, good: SubjectSamples, bad: SubjectSamples
-) -> Iterator[Remark]:
+) -> Remark | None:
     """Statements that are no metrics: all beside a `%timeit`, and the briefest ones anywhere.
 
     A brief one counts if it is a loop or has a call that the report blames.
     """
     reproducer = reproducer_at(asked.plan.reproducer, bad.subject.point)
     if not good.subject.runs_same_code(bad.subject):
-        return
+        return None
     source = own_source(reproducer)
     timed = timing_statements(source)
     for node in (each for each in working(source) if each not in timed):
@@ -120,7 +120,8 @@ def _on_untimed(
         excess = median(after) - _CLEARLY * median(before)
         meant = isinstance(node, LOOPS) or _is_blamed(node, reproducer.claim)
         if (reproducer.calibrated and excess > _SLOW_LINE) or (meant and excess > _SLOW_CALL):
-            yield Remark("untimed_slower", line=node.lineno, version=bad.version)
+            return Remark("untimed_slower", line=node.lineno, version=bad.version)
+    return None
 
 
 def _on_brief_work(asked: ComparisonSet, bad: SubjectSamples) -> Iterator[Remark]:

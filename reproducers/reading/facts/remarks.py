@@ -54,7 +54,7 @@ def remarks_on(
         multiple = lead[-1:] == ["of"] and not _MULTIPLES.isdisjoint(lead[-5:])
         if multiple or _sets_against(lead) or _is_as_as(lead):
             subjects = groups[number - 1] if number else []
-            if _replaces(lead):
+            if _ends_in(lead, "instead", "of"):
                 # "Due to the leak we use 1.2 instead of 1.3" does not call 1.2 slow.
                 found = {place: each for place, each in found.items() if place not in subjects}
             found |= _contrast(words, subjects, group, is_earlier)
@@ -114,13 +114,14 @@ def is_wish(words: Sequence[str]) -> bool:
     return bool(found) and not is_denied and "why" not in words
 
 
-def _replaces(lead: Sequence[str]) -> bool:
-    return [word for word in lead if word not in LABELS][-2:] == ["instead", "of"]
+def _ends_in(lead: Sequence[str], *last: str) -> bool:
+    """Labels such as "version" aside."""
+    return tuple(word for word in lead if word not in LABELS)[-len(last) :] == last
 
 
 def _sets_against(lead: Sequence[str]) -> bool:
     """Whether a version is what something is measured against. "Comparing 1.2" only names it."""
-    if _replaces(lead) or [word for word in lead if word not in LABELS][-1:] == ["over"]:
+    if _ends_in(lead, "instead", "of") or _ends_in(lead, "over"):
         return True
     near = lead[-6:]
     pivots = [i for i, word in enumerate(near) if word in CONTRASTS]
