@@ -3,6 +3,7 @@
 The reader asks this with no index, and the runner asks again with one.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date as Date
@@ -20,6 +21,9 @@ FORESEEN = timedelta(days=180)
 """How long before its release a version may be spoken of."""
 _FORGOTTEN = timedelta(days=3 * 365)
 """How long after its successor came out a stray number can still be that version."""
+_LIKEWISE = re.compile(r"(?i)\b(?:both|same (?:with|in|on|for))\b")
+_DEGREE = re.compile(r"(?i)\b(?:slower|faster|worse|better|longer|more|less|but|back|revert\w*)\b")
+"""Signs that versions differ, or that the reporter looked for one that does."""
 _NEWER_IS_BAD = "The report does not say which version is the slow one, so the newer is taken."
 
 
@@ -34,6 +38,13 @@ class Settled:
     evidence: dict[str, Evidence] = field(default_factory=dict)
     first: bool = False
     """Whether the only end that is known is where the change came: "since X", "fixed in X"."""
+    alike: bool = False
+    """Whether the report has the same trouble in each of its versions."""
+
+    @property
+    def has_rivals(self) -> bool:
+        """Whether it has several versions, which it may set against each other."""
+        return len(self.versions) > 1 and not self.alike
 
 
 @lru_cache(maxsize=1024)
@@ -55,7 +66,16 @@ def settle(
     versions = (spoken or list(said))[:MAX_VERSIONS]
     installed = [text for text in said if text not in versions][:2] if len(versions) < 2 else []
     good, bad, evidence, first = _ends({text: said[text] for text in (*versions, *installed)})
-    return Settled(tuple(versions), tuple(installed), good, bad, evidence, first)
+    alike = bool(bad and not good) and _are_alike([said[text] for text in versions])
+    return Settled(tuple(versions), tuple(installed), good, bad, evidence, first, alike)
+
+
+def _are_alike(versions: Sequence[Sequence[Candidate]]) -> bool:
+    """Whether each is called slow, or is said to be like another, and none is called slower."""
+    every = [each for mentions in versions for each in mentions]
+    if any(each.role not in (None, "bad") or _DEGREE.search(each.quote) for each in every):
+        return False
+    return all(any(c.role or _LIKEWISE.search(c.quote) for c in each) for each in versions)
 
 
 def believed(
@@ -212,7 +232,7 @@ def _ends(
     titled = [text for text in ordered if any(c.place == "title" for c in said[text])]
     titled_goods = [text for text in goods if text in titled]
     pairs = [(below(titled_goods, bad), bad) for bad in bads if bad in titled]
-    pairs += [(below(goods, bad), bad) for bad in bads]
+    pairs += [(below(goods, bad), bad) for bad in sorted(bads, key=lambda each: each not in titled)]
     pairs += [(above(firm, bad), bad) for bad in bads[::-1] if not below(plain, bad)]
     # A prerelease of the slow version is likelier what the reporter ran than what was fast.
     finals = [

@@ -106,7 +106,7 @@ class _Selector:
     def alone(self) -> list[Target]:
         """The one version in question and the newest release, where nothing else is asked."""
         plan, found = self.plan, self.found
-        several = plan.versions or found.good or found.first or len(found.versions) > 1
+        several = plan.versions or found.good or found.first or found.has_rivals
         wanted = plan.options.alone or (self.claim.alone and not several)
         self.claim = self.claim.model_copy(update={"alone": False})
         if not wanted or plan.kind != "compare":

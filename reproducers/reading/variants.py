@@ -59,7 +59,7 @@ def compared_code(
     comparisons, said = list(comparisons_in(prose)), _without_code(blocks, choice)
     title = blocks[0].lines[0].text
     history = (
-        (len(ends.versions) > 1 and not any(_IN_BOTH.search(each.quote()) for each in prose))
+        (ends.has_rivals and not any(_IN_BOTH.search(each.quote()) for each in prose))
         or claim.status("good") == "stated"
         or speaks_of_the_past(title)
         or any(recalls(each, plainly=True) for each in prose)

@@ -106,7 +106,7 @@ def possible_sides(choice: Choice, sign_of: Callable[[str], int]) -> Iterator[Si
     chosen = tuple(map(_unguarded, choice.snippets))
     widened = _with_others(chosen, choice.others)
     sources = [snippet.source for snippet in widened]
-    timings = [side for each in chosen for side in _timed_parts(each, sources)]
+    timings = [side for each in chosen for side in _first_round(_timed_parts(each, sources))]
     several = len(timings) > len({side.snippet.position for side in timings})
     timed = [_whole(each) for each in widened if timing_statements(each.source, *sources)]
     # Scripts that each run by themselves need none of the report's other code.
@@ -290,6 +290,16 @@ def _timed_parts(snippet: Snippet, sources: Sequence[ParsedSource]) -> list[Side
     chained = any(ParsedSource(part.code).undefined & stamps for part in parts)
     unprinted = len(stamps) > 2 and "print(" not in parts[0].code
     return _between_stamps(snippet) if chained or unprinted else parts
+
+
+def _first_round(parts: list[Side]) -> list[Side]:
+    """Timings that are at once typed again, to be sure of them, count once."""
+    codes = [part.code.strip() for part in parts]
+    first = list(dict.fromkeys(codes))
+    lines = parts[0].snippet.source.uncommented.split("\n") if parts else []
+    between = (lines[a.last : b.first - 1] for a, b in pairwise(parts))
+    again = codes[: len(first)] == first and not any("".join(each).strip() for each in between)
+    return parts[: len(first)] if again and len(first) > 1 else parts
 
 
 def _printed_label(node: ast.stmt) -> str:

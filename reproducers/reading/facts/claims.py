@@ -129,7 +129,7 @@ def claim_in(
     complains = parts["change"] or parts["growth"] or of_a_cost
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
-        alone=bool(one_end) and len(ends.versions) < 2 and not any(map(recalls, prose)),
+        alone=bool(one_end) and not ends.has_rivals and not any(map(recalls, prose)),
         good=ends.good,
         bad=ends.bad,
         factor=factor,

@@ -28,6 +28,8 @@ _WISH = re.compile(
     r"|\bshould(?: not| never|n't) be (?:\w+ ){0,3}slower)$"
 )
 _NO_HELP = re.compile(r"(?:not|n't) (?:help|fix|solve|resolve)|\bto (?:overcome|fix|solve|avoid)\b")
+_SPAN = re.compile(r"\b(?:(?:since|from) at least|at least (?:since|from)|far back as)(?: \S+)?$")
+_EVERY = word_set("all every each any")
 _EXPECTED = re.compile(r"(?i)\bexpect")
 _RETURNS = ("downgrad", "revert", "roll", "back", "pin", "stay", "stick")
 _ADVANCES = ("upgrad", "updat", "bump", "migrat")
@@ -63,7 +65,12 @@ def remarks_on(
         following = groups[number + 1][0] if number + 1 < len(groups) else end
         if tone.cured and following < end and tone_of(lead).sign > 0:
             tone = tone_of(lead)  # "The leak in 1.3 is gone in 1.4."
-        if _is_step(words, group, lead):
+        if _is_span(lead) and tone.sign >= 0:
+            found |= dict.fromkeys(group, Remark("bad", tone.clear))
+        elif _is_step(words, group, lead) and _is_of_all(lead):
+            ends = Remark("bad" if tone.sign > 0 else "good", tone.clear)
+            found |= dict.fromkeys(group, ends) if tone.sign else {}
+        elif _is_step(words, group, lead):
             # "Upgrading from 1.2 to 1.3 did not help", or "to fix a leak", calls neither fast.
             tone = tone._replace(
                 clear=tone.clear and not _NO_HELP.search(" ".join(words[start:end]))
@@ -239,6 +246,20 @@ def _contrast(
     stated = tone.clear and (firm or head[-1:] == before[-1:])
     said = dict.fromkeys(subjects, Remark(roles[0], stated))
     return said | dict.fromkeys(references, Remark(roles[1], stated))
+
+
+def _is_span(lead: Sequence[str]) -> bool:
+    """Whether a version is only the earliest that was tried, which calls no earlier one fast."""
+    return bool(_SPAN.search(" ".join(word for word in lead[-8:] if word not in LABELS)))
+
+
+def _is_of_all(lead: Sequence[str]) -> bool:
+    """As in "all versions from 1.2 to 1.3", which are no before and after."""
+    return any(
+        word in _EVERY and {"version", "versions", "release", "releases"} & set(lead[i + 1 : i + 4])
+        for i, word in enumerate(lead)
+        if i >= len(lead) - 8
+    )
 
 
 def _is_step(words: Sequence[str], group: Sequence[int], lead: Sequence[str]) -> bool:

@@ -51,9 +51,10 @@ def _said(sentence: Sentence) -> ClaimedScaling | None:
     text = sentence.passage.text[sentence.matches[0].start() : sentence.matches[-1].end()][:1000]
     if not may_be_size(text) or "multithread" in text.lower():
         return None
-    powers = (each for each in _POWER.finditer(text) if not _is_denied(text[: each.start()]))
-    if power := next(powers, None):
-        return "cubic" if (power[1] or power[2]) in ("3", "³") else "quadratic"
+    powers = [each for each in _POWER.finditer(text) if not _is_denied(text[: each.start()])]
+    if powers:
+        # Of two, the lower is the one that was hoped for.
+        return "cubic" if any((p[1] or p[2]) in ("3", "³") for p in powers) else "quadratic"
     for index, word in enumerate(words):
         following, stem = sentence.word(index + 1), word.removesuffix("ly").removesuffix("al")
         named = _CLASSES.get(stem) or _CLASSES.get(word.removesuffix("ly"))

@@ -40,7 +40,10 @@ _CURES = word_set(
     "solves solved fixes fixed resolves resolved gone away disappears "
     "disappeared avoids restores restored helps helped cures workaround trick"
 )
-_ENDING = word_set("complete completes finish finishes terminate terminates ends returns")
+_ENDING = word_set(
+    "complete completes completed finish finishes finished terminate terminates terminated "
+    "ends returns"
+)
 _DENIED = dict.fromkeys(("help", "fix", "solve", "resolve", *_ENDING), -1) | dict.fromkeys(
     ("reproduce", "replicate", "see", "observe"), 1
 )
@@ -175,6 +178,8 @@ def _sign(words: Sequence[str], index: int) -> int:
         return 0
     if word.startswith(_ILL) or word in _ILL_WORDS or (before, word) == ("as", "long"):
         return 1
+    if word in ("fast", "quickly") and before == "too":
+        return 1  # Only what grows or fills is too fast.
     if word in TAKING and _LONG_TIME.match(" ".join(words[index + 1 : index + 9])):
         return 1
     if word in _UP or word in _DOWN:

@@ -23,7 +23,7 @@ _SHORT_NAME = 5
 _BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
 """A line on which a script printed a time without a unit."""
 _SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
-_NO_FIGURE = re.compile(r"CPU times|slowest run|sleep|^\s*(?:user|sys)\s+\d")
+_NO_FIGURE = re.compile(r"slowest run|sleep|^\s*(?:user|sys)\s+\d")
 _CLAUSES = re.compile(r"[,;] | (?:and|but|while|whereas) ")
 _OF_IPYTHON = re.compile(r"per loop|Wall time")
 _OF_THE_PAST = word_set(
@@ -133,7 +133,7 @@ def by_figures(
     """From the timings that the report quotes. `said` are its lines, without their code."""
 
     def between(start: int, end: int) -> list[tuple[float, str]]:
-        return list(_timings(said.get(number, "") for number in range(start, end)))
+        return list(_timings([said.get(number, "") for number in range(start, end)]))
 
     ends = [*(side.place.start for side in sides[1:]), sides[-1].place.stop + _LINES_AFTER]
     after = [between(side.place.start, end) for side, end in zip(sides, ends, strict=True)]
@@ -144,7 +144,7 @@ def by_figures(
     if all(before) or all(after):
         figures = [each[0] for each in (before if all(before) else after)]
         # A figure between two snippets may be the later one's.
-        leads = (text for side in sides[1:] if (text := side.label) and text.endswith(":"))
+        leads = [text for side in sides[1:] if (text := side.label) and text.endswith(":")]
         sure = all(before) or not any(_timings(leads))
     elif len(after[-1]) == len(sides) and not any(after[:-1]):
         figures = after[-1]
@@ -269,12 +269,15 @@ def _telling(text: str) -> frozenset[str]:
     return frozenset(word.removesuffix("s") for word in words)
 
 
-def _timings(lines: Iterable[str]) -> Iterator[tuple[float, str]]:
+def _timings(lines: Sequence[str]) -> Iterator[tuple[float, str]]:
     """Each time in seconds, with its line. A line of IPython's has one, and then its spread."""
+    has_wall = any("Wall time" in line for line in lines)
     for line in lines:
         figures = text_figures(line[:500], (), Prints())
         found = [(each.value, line) for each in figures if each.unit == "s" and each.value]
-        if not _NO_FIGURE.search(line):
+        if "CPU times" in line:
+            yield from () if has_wall else found[-1:]
+        elif not _NO_FIGURE.search(line):
             yield from found[:1] if _OF_IPYTHON.search(line) else found
 
 

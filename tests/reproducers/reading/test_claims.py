@@ -498,7 +498,55 @@ def test_an_upgrade_in_hope_of_a_cure_states_no_good_version(end):
     assert claim.status("good") != "stated"
 
 
-@pytest.mark.xfail(reason="the two ends of a span are taken for a step", strict=True)
-def test_a_span_of_affected_versions_has_no_good_one():
-    said = "From at least shapely 1.3.0 through today (May 2, 2017 1.4.0), this makes it hang."
-    assert planned(said).reproducer.claim.good is None
+@pytest.mark.parametrize(
+    "said",
+    [
+        "From at least shapely 1.3.0 through today (May 2, 2017 1.4.0), this makes it hang.",
+        "It hangs in all versions from 1.3.0 to 1.4.0.",
+        "It is slow in every release between shapely 1.3.0 and 1.4.0.",
+        "It is slow in both shapely 1.3.0 and 1.4.0.",
+        "It is slow with shapely 1.3.0. Same with 1.4.0.",
+        "It has been slow since at least shapely 1.3.0.",
+        "It has been slow at least since shapely 1.3.0.",
+    ],
+)
+def test_versions_that_all_have_the_trouble_get_no_baseline(said):
+    selection = chosen(said)
+    assert selection.claim.alone
+    assert selection.claim.good is None
+    assert [target.version for target in selection.targets] == ["1.3.0", "3.0.0"]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "It is slow with shapely 1.3.0, and even slower with 1.4.0.",
+        "This regression is in both shapely 1.3.0 and 1.4.0.",
+    ],
+)
+def test_slow_versions_are_still_compared_where_a_change_is_meant(said):
+    assert {"1.3.0", "1.4.0"} < {each.version for each in chosen(said).targets if each.judged}
+
+
+def test_a_span_of_fast_versions_ends_in_the_good_one():
+    said = "It is fast in all versions from 1.2.0 to 1.3.0. It is slow in shapely 1.4.0."
+    assert ends(chosen(said)) == ("1.3.0", "1.4.0")
+
+
+def test_the_slow_version_of_the_title_outranks_one_that_is_recalled():
+    said = "# Slow union in shapely 1.4.0\nThere was a regression from 1.2.0 to 1.3.0 once."
+    assert ends(chosen(said)) == ("1.2.0", "1.4.0")
+
+
+@pytest.mark.parametrize("said", ["The time is growing too fast.", "It hasn't finished in a day."])
+def test_work_without_an_end_is_a_complaint(said):
+    assert planned(f"# Union\n{said}").reproducer.claim.alone
+
+
+def test_the_steeper_of_two_classes_is_the_complaint():
+    assert planned("O(n²) expected, O(n³) seen.").reproducer.claim.scaling == "cubic"
+
+
+def test_ipythons_warning_of_a_cache_is_no_reported_factor():
+    warning = "The slowest run took 7.8 times longer than the fastest. This could mean a cache"
+    assert planned(f"# Slow in 1.4.0\n{fenced(warning)}").reproducer.claim.factor is None

@@ -605,14 +605,20 @@ def test_under_a_vague_title_a_sentence_names_the_pair():
     assert ends(found)[:2] == ("np.cumsum(a)", "np.argmax(a)")
 
 
-@pytest.mark.xfail(reason="Only IPython's line for wall time is read.", strict=True)
 def test_cpu_times_in_comments_say_which_is_slow():
     times = {"np.sum(a)": "2 ms", "np.sort(a)": "9 s"}
     lines = (f"# CPU times: total: {time}\n%time {code}" for code, time in times.items())
-    assert read(SETUP + fenced("\n".join(lines)), title="Slow at this").claim.slow
+    claim = read(SETUP + fenced("\n".join(lines)), title="Slow at this").claim
+    assert claim.slow.variant == "np.sort(a)"
 
 
-@pytest.mark.xfail(reason="A request for speed has no word of complaint.", strict=True)
 def test_a_request_with_repeated_timings_sets_them_against_each_other():
     session = "%timeit np.sort(a)\n1 s per loop\n%timeit np.sum(a)\n9 ms per loop\n"
-    assert read(SETUP + fenced(2 * session), title="Accelerate the constructor").claim.slow
+    claim = read(SETUP + fenced(2 * session), title="Accelerate the constructor").claim
+    assert claim.slow.variant == "np.sort(a)"
+
+
+def test_a_gap_that_two_versions_share_is_still_a_gap():
+    session = "%timeit np.sort(a)\n1 s per loop\n%timeit np.sum(a)\n9 ms per loop\n"
+    said = "\n\nThe problem occurs both in numpy 1.20.1 and in numpy 1.21.0."
+    assert read(SETUP + fenced(session) + said, title="Slow").claim.slow.variant == "np.sort(a)"
