@@ -12,10 +12,12 @@ from reproducers.values import Value
 Setting = dict[str, str]
 """Environment variables that tell one subject from another of the same version."""
 
-Part = Literal["good", "bad", "order", "factor", "about", "change", "growth", "detail", "alike"]
+Part = Literal[
+    "good", "bad", "order", "factor", "about", "change", "growth", "drift", "detail", "alike"
+]
 """A part of a claim. `order` is which version is the worse, `change` that anything is claimed,
-`growth` that memory keeps growing, `detail` that the cost is one which totals can hide, and `alike`
-that a hoped-for gain did not come."""
+`growth` that memory keeps growing, `drift` that the same work takes ever longer, `detail` that the
+cost is one which totals can hide, and `alike` that a hoped-for gain did not come."""
 ClaimedScaling = Literal["linear", "superlinear", "quadratic", "cubic"]
 Status = Literal["stated", "guessed", "unknown"]
 Standing = Literal["named", "likely", "possible"]
@@ -188,6 +190,7 @@ class Claim(Value):
             "about": self.about != "time",
             "change": versions or self.factor or within or self.about != "time",
             "growth": False,
+            "drift": False,
             "detail": False,
             "alike": False,
         }

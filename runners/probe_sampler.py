@@ -114,7 +114,9 @@ class ProbeSampler:
                 self._timed_out[root] = sample
             return sample
 
-        pacer = Pacer(run, cuts=may_cut(self.context.plan), known=self.known)
+        plan = self.context.plan
+        is_bound = self.hangs and self.metric == SCRIPT_TIME and not plan.options.timeout
+        pacer = Pacer(run, cuts=is_bound or may_cut(plan), known=self.known)
         with self.context.timing():
             sample_rounds(rounds, take, budget=budget)
 

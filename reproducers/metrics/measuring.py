@@ -54,7 +54,7 @@ def measure(
             measured += [f for f in figures if not f.quantity and matching(name, [f.label])]
     if not reproducer.own_line:  # Variants are compared by the labels that they share.
         measured = by_call(measured, split_preamble(reproducer)[1], sample.statements)
-    readings = _gather(measured, sample)
+    readings = _gather(measured, sample, drifts=reproducer.claim.status("drift") != "unknown")
     if reproducer.calibrated:
         readings = {name: replace(each, looped=True) for name, each in readings.items()}
     if reproducer.own_line and not any(matching(name, readings) for name in asked):
@@ -154,8 +154,11 @@ def _combined(definition: MetricDefinition, values: Sequence[float]) -> float:
     return definition.estimator.combine(values) if min(values) > 0 else fmean(values)
 
 
-def _gather(figures: Sequence[Printed], sample: Sample) -> dict[str, Measurement]:
-    """One reading a label. Of a repeated one, the first and the steady state count apart."""
+def _gather(figures: Sequence[Printed], sample: Sample, *, drifts: bool) -> dict[str, Measurement]:
+    """One reading a label. Of a repeated one, the first and the steady state count apart.
+
+    Where the report says that it `drifts`, so do the first and the last quarter of that state.
+    """
     groups: dict[tuple[str, str], list[Printed]] = defaultdict(list)
     for figure in figures:
         groups[figure.label, figure.unit].append(figure)
@@ -169,15 +172,15 @@ def _gather(figures: Sequence[Printed], sample: Sample) -> dict[str, Measurement
         contradicted = any(_outlasts(figure, sample) for figure in (first, *rest))
         apart = bool(rest) and definition.estimator.first_apart
         steady = rest if apart else [first, *rest]
-        readings[name] = Measurement(
-            definition,
-            _combined(definition, [figure.value for figure in steady]),
-            min(figure.rounding for figure in steady),
-            contradicted,
-        )
-        if apart:
-            readings[name + FIRST] = Measurement(
-                definition, first.value, first.rounding, contradicted
+        parts = {name: steady} | ({name + FIRST: [first]} if apart else {})
+        if drifts and apart and (quarter := len(rest) // 4) > 1:
+            parts = {f"{name} (early)": rest[:quarter], f"{name} (late)": rest[-quarter:]}
+        for key, part in parts.items():
+            readings[key] = Measurement(
+                definition,
+                _combined(definition, [figure.value for figure in part]),
+                min(figure.rounding for figure in part),
+                contradicted,
             )
     return readings
 

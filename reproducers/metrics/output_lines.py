@@ -145,10 +145,13 @@ def _named(found: list[tuple[str, Printed]], sizes: Sequence[frozenset[float]]) 
                 )
         labels.append(label)
     return [
-        replace(figure, label=re.sub(r" no(\d+)$", r" #\1", label) or _unnamed(figure))
+        replace(figure, label=_final(label, figure))
         for label, (_, figure) in zip(steady_labels(labels, sizes), found, strict=True)
     ]
 
 
-def _unnamed(figure: Printed) -> str:
+def _final(label: str, figure: Printed) -> str:
+    """Of "3/10 in 2 s", only a word that names nothing is left."""
+    if label not in ("", "in", "after"):
+        return re.sub(r" no(\d+)$", r" #\1", label)
     return _UNNAMED[figure.quantity.kind] if figure.quantity else "value"

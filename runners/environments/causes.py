@@ -5,6 +5,7 @@ import signal
 import textwrap
 from itertools import pairwise
 
+NO_SOLUTION = "No solution found when resolving dependencies: "
 _WIDTH = 220
 _LAST_LINES = 3000
 _EXCEPTION = re.compile(r"[A-Za-z_][\w.]*: +\S")
@@ -37,7 +38,7 @@ def in_output(output: str, status: int | None) -> str:
 
 def in_derivation(derivation: str) -> str:
     """The facts that clash in the last steps by which uv derived that no versions will do."""
-    text = _ASIDES.sub("", derivation.partition(" hint: ")[0])
+    text = _ASIDES.sub("", derivation.removeprefix(NO_SOLUTION).partition(" hint: ")[0])
     steps = [step.partition(", we can conclude that ") for step in _STEP.split(text) if step]
     facts = [premises for premises, _, _ in steps]
     if len(steps) > 2:  # The conclusion of the last step but one sums up all before it.

@@ -182,7 +182,7 @@ class Uv:
                 words += ["--exclude-newer-package", f"{name}={_end_of(day) if day else 'false'}"]
         if error := self._run(words, request.python, files, hasty, config):
             if re.search(r"No solution found|URL dependenc", error):
-                return error.removeprefix("No solution found when resolving dependencies: ")
+                return error.removeprefix(causes.NO_SOLUTION)
             raise Unbuildable(f"Resolving failed: {causes.one_line(error)}", error)
         lines = [line for line in files["pins.txt"].splitlines() if line and line[0] != "#"]
         pins = [re.fullmatch(r"([a-z0-9][a-z0-9-]*)==([\w.!+]+)", line.strip()) for line in lines]

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from reproducers.reading.blocks import TextLine
 from reproducers.reading.code.statements import Statement, statements_in
+from reproducers.script.syntax import IN_STRING, mask
 
 _PROMPT = re.compile(r"[ \t]*+(?:(?:>>>|(?:\[(?:ins|nav)\] +)?In ?\[([\d *]{0,6})\] ?:) ?)++")
 _CONTINUATION = re.compile(r"[ \t]*+(?:\.{3,}+ ?:|\.\.\.(?!\.)|…:?) ?")
@@ -17,6 +18,10 @@ _AUTOMAGIC = re.compile(r"^(?=(?:time|prun|cd|ls|run|load_ext|pip|pylab) +[^\s=(
 _FAILURE = re.compile(r"\s*+(?:Traceback \(most recent|\w+Error(?::| +Traceback))")
 _OF_COST = re.compile(r"MemoryError|RecursionError|TimeoutError")
 _ENDED = re.compile(rf"^{_FAILURE.pattern}|^Out\[|per loop|Wall time")
+_OF_THE_CONSOLE = re.compile(r"(?:exit|quit)(?:\(\))?$|(?:runfile|debugfile|runcell)\(")
+"""Leaving it, or having Spyder run the script."""
+_QUOTES = re.compile("\"\"\"|'''")
+_CALL = re.compile(r"\w\(")
 _GOES_ON = ("  ", "\t", ")", "]", "}", "else:", "elif ", "except", "finally:")
 
 
@@ -30,7 +35,13 @@ class _Cell:
 
 
 def is_session(lines: Sequence[TextLine]) -> bool:
-    return any(_PROMPT.match(line.text) for line in lines)
+    """A script is none for the examples in its docstrings, or the output that it keeps in one."""
+    prompts = [index for index, line in enumerate(lines) if _PROMPT.match(line.text)]
+    if not prompts or not any(_QUOTES.search(line.text) for line in lines[: prompts[0]]):
+        return bool(prompts)
+    masked = mask("\n".join(line.text for line in lines))
+    outside = masked.replace(IN_STRING, "\n").split("\n")
+    return any(_PROMPT.match(outside[index]) for index in prompts) or not _CALL.search(masked)
 
 
 def session_statements(lines: Sequence[TextLine], *, fenced: bool) -> list[list[Statement]]:
@@ -74,7 +85,7 @@ def _statements(cell: _Cell, *, last: bool) -> list[Statement]:
     # The costly cell is one that the reporter gave up waiting for, or that ended the session so.
     costly = any("KeyboardInterrupt" in text or (last and _OF_COST.match(text)) for text in shown)
     failed = any(map(_FAILURE.match, shown)) and not costly
-    if failed or cell.lines[0].text.strip() in ("exit", "quit", "exit()", "quit()"):
+    if failed or _OF_THE_CONSOLE.match(cell.lines[0].text.strip()):
         return [statement.as_output() for statement in statements]
     # Jupyter alone puts no prompt before the lines that follow a cell's first.
     first = cell.lines[0].text

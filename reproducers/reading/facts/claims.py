@@ -50,8 +50,13 @@ _NO_GAIN = re.compile(
     r"(?i)(?:\bno|\bnot|n't) (?:any |really )?(?:faster|quicker|speed.?up|improve|help\b)"
     r"|\b(?:just|is|are|equally|still) (?:as )?slow as|\bstill slow"
 )
+_DRIFT = re.compile(
+    r"(?i)(slower|longer) and \1|(?:progressively|increasingly|gradually) (?:\w+ )?slow"
+    r"|(?:slow|degrad|increas|longer)\w* (?:down )?(?:over time|with (?:each|every) (?:call|iter))"
+)
 _MOST_CALLS = 20
 _NAME = re.compile(r"[a-z][a-z\d_]+")
+_ENGLISH = word_set("the this that it is are with when and of to")
 _MEMORY = word_set("memory mem oom ram rss memoryerror freed collected deallocated")
 _IMPORTED = word_set("csv data file error")
 """Beside these, "import" is not about the time that an import takes."""
@@ -122,11 +127,12 @@ def claim_in(
     parts = {"about": about[1], "factor": of_factor, "change": _change(prose, ends) or of_scaling}
     parts["growth"] = growth_claimed(prose) if about[0] == "memory" else None
     complaints = _complaints(prose)
+    parts["drift"] = _guess(_DRIFT, complaints) if about[0] == "time" else None
     parts["detail"] = _guess(DETAIL, complaints)
     parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose)) or _hoped_gain(prose)
     of_a_cost = about[0] != "time" and about[1].status == "stated"
     of_a_cost = of_a_cost and not _CHANGED.search(about[1].text)
-    complains = parts["change"] or parts["growth"] or of_a_cost
+    complains = parts["change"] or parts["growth"] or of_a_cost or _tells_no_change(prose)
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
         alone=bool(one_end) and not ends.has_rivals and not any(map(recalls, prose)),
@@ -142,6 +148,12 @@ def claim_in(
         hardware=hardware_in(passages),
         evidence=ends.evidence | {part: each for part, each in parts.items() if each},
     )
+
+
+def _tells_no_change(prose: Sequence[Sentence]) -> bool:
+    """Whether it is English, whatever its word for slow, and says nowhere that anything changed."""
+    english = any(len(_ENGLISH.intersection(each.words)) > 1 for each in prose)
+    return english and not any(_CHANGED.search(" ".join(each.words)) for each in prose)
 
 
 def _complaints(prose: Sequence[Sentence]) -> list[str]:
@@ -181,10 +193,12 @@ def recalls(sentence: Sentence, *, plainly: bool = False) -> bool:
     if sentence.passage.text.lstrip().startswith(("#", "- [")):
         return False
     words = [word.removesuffix("s") if word == "versions" else word for word in sentence.words]
+    if _DRIFT.search(" ".join(words)):
+        words = [word for word in words if not word.startswith(("degrad", "slowdown"))]
     dated = sentence.passage.kind == "title" or any(each["dotted"] for each in sentence.matches)
     worsened = any(
         word.startswith(_WORSENING if dated or not plainly else "regress")
-        and sentence.word(index - 1) not in _OF_STATISTICS
+        and _OF_STATISTICS.isdisjoint(words[:index][-1:])
         and (word.startswith("regress") or _CONDITIONS.isdisjoint(words[index : index + 4]))
         for index, word in enumerate(words)
     )

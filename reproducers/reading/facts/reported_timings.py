@@ -98,6 +98,11 @@ def _amounts(sentence: Sentence) -> Iterator[int]:
         before, after = sentence.word(index - 1), sentence.word(index + 1)
         # Part of `1,500` or of `0,38`, which cannot be told apart.
         split = before == "," and sentence.touches(index) and sentence.touches(index - 1)
+        # So are the seconds of `0:01:02.5`.
+        clock = (
+            before == ":" and sentence.word(index - 2).isdigit() and sentence.word(index - 3) == ":"
+        )
+        split = split or (clock and sentence.touches(index))
         bare = len(decimals) > 1 and after in ("", "|", "(", ",", ".", "on", "in", "with")
         version = before in OTHER_SOFTWARE and sentence.passage.kind in ("title", "prose")
         bare = bare and not version

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from reproducers.metrics.measuring import matching, measure, reconcile
 from reproducers.metrics.sizes import size_series
 from reproducers.options import Options
-from reproducers.reproducer import Reproducer
+from reproducers.reproducer import Claim, Evidence, Reproducer
 from reproducers.sample import Sample, Statement
 
 CLOCK = "import time\nstart = time.time()\nwork()\ndt = time.time() - start\n"
@@ -337,3 +337,21 @@ def test_a_time_whose_call_is_not_known_is_given_to_none():
 def test_a_calls_number_is_a_size_only_if_it_alone_changes(call, count):
     names = of_calls([call.format(n) for n in (100, 200, 400)], "took 1 s\n" * 3)
     assert len(size_series(names, "")) == count
+
+
+def test_a_word_that_names_nothing_is_no_label():
+    output = "".join(f"{count}/30 in 2 ms\n" for count in range(30))
+    assert list(printed(output)) == ["elapsed", "elapsed (first)"]
+
+
+@pytest.mark.parametrize(
+    ("prints", "expected"),
+    [(9, {"took (early)": 2.5, "took (late)": 8.5}), (5, {"took": 3.5, "took (first)": 1})],
+)
+def test_a_series_that_is_said_to_drift_is_given_by_its_ends(prints, expected):
+    claim = Claim(evidence={"drift": Evidence(status="guessed", text="slower and slower")})
+    output = "".join(f"took {count + 1} s\n" for count in range(prints))
+    found = measure(
+        Sample(status="ok", output=output, wall_time=99), Reproducer(claim=claim), Options()
+    )
+    assert {name: each.value for name, each in found.items()} == expected

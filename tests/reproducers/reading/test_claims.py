@@ -550,3 +550,32 @@ def test_the_steeper_of_two_classes_is_the_complaint():
 def test_ipythons_warning_of_a_cache_is_no_reported_factor():
     warning = "The slowest run took 7.8 times longer than the fastest. This could mean a cache"
     assert planned(f"# Slow in 1.4.0\n{fenced(warning)}").reproducer.claim.factor is None
+
+
+@pytest.mark.parametrize(
+    ("said", "alone"),
+    [
+        ("Shapely 1.4.0 spends the day in the union of these.", True),
+        ("Die Vereinigung dauert ewig mit Shapely 1.4.0, anders als früher.", False),
+        ("With shapely 1.4.0 the union now spends its day in a loop.", False),
+    ],
+)
+def test_english_that_tells_of_no_change_is_about_one_version(said, alone):
+    assert chosen(said).claim.alone is alone
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "The loop gets slower and slower",
+        "Performance degrades over time",
+        "Union becomes progressively slower",
+    ],
+)
+def test_work_that_takes_ever_longer_recalls_no_earlier_version(title):
+    claim = chosen(f"# {title}\n\nI use shapely 1.4.0.").claim
+    assert (claim.alone, claim.status("drift")) == (True, "guessed")
+
+
+def test_the_seconds_of_a_clock_are_no_figure_of_their_own():
+    assert planned(f"# Slow\n{fenced('done in 0:01:02.513')}").reproducer.claim.figures == ()

@@ -210,3 +210,25 @@ def test_the_packages_import_stands_for_no_other_work(body):
 def test_a_stray_prompt_makes_no_code_of_a_cells_output():
     session = "In [2]: %%time\n   ...: np.arange(9)\nOut[2]:\nshown(1, 2)\n   ...: "
     assert "shown" not in read(fenced(session)).script
+
+
+@pytest.mark.parametrize("example", [">>> total(3)\n    3", "In [1]: total(3)\n    Out[1]: 3"])
+def test_an_example_in_a_docstring_makes_no_session(example):
+    script = f'''import numpy as np
+def total(n):
+    """
+    {example}
+    """
+    return np.arange(n).sum()
+total(10**7)'''
+    assert own_lines(read(fenced(script))) == script.splitlines()
+
+
+def test_a_session_may_hold_a_long_string():
+    session = '>>> import numpy as np\n>>> text = """1\n... 2"""\n>>> np.array(text.split())'
+    assert own_lines(read(fenced(session)))[-1] == "np.array(text.split())"
+
+
+def test_spyders_call_that_ran_the_script_is_no_part_of_it():
+    pasted = "import numpy as np\nnp.ones(9).sum()\nIn [3]: runfile('/home/a/b.py', wdir='/home/a')"
+    assert own_lines(read(fenced(pasted))) == ["import numpy as np", "np.ones(9).sum()"]

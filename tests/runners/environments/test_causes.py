@@ -39,3 +39,8 @@ def test_a_long_derivation_gives_the_facts_that_clash():
         "unsatisfiable. hint: Wheels are required for `a`"
     )
     assert causes.in_derivation(derivation) == "a depends on b>=2, and you require a and b<2"
+
+
+def test_a_derivation_loses_its_heading():
+    said = f"{causes.NO_SOLUTION}Because a has invalid metadata, we can conclude that none will do."
+    assert causes.in_derivation(said) == "a has invalid metadata"

@@ -1,5 +1,6 @@
 import pytest
 
+from runners.run_context import RunContext
 from tests.support.bisections import FAST, SLOW, pairs
 from tests.support.repositories import PACKAGE, package, waiting
 
@@ -70,3 +71,22 @@ def test_nothing_is_explained_without_a_change_or_when_asked_not_to(world):
     unasked = world.run(world.plan("1", "3", kind="compare", explain=False))
     assert (same.verdict, same.explanations) == ("same", ())
     assert (unasked.verdict, unasked.explanations) == ("slower", ())
+
+
+def test_the_cause_of_a_hang_in_one_version_never_waits_for_the_time_limit(world, monkeypatch):
+    for version, seconds in (("1.0", 1000), ("2.0", FAST)):
+        world.add("bystander", version)
+        world.release(version, seconds, requires=[f"bystander=={version}"])
+    stopped, take = [], RunContext.sample
+
+    def recorded(*arguments, **options):
+        sample = take(*arguments, **options)
+        stopped.extend([sample.cut] if sample.status == "timeout" else [])
+        return sample
+
+    monkeypatch.setattr(RunContext, "sample", recorded)
+    plan = world.plan("1.0", kind="compare", alone=True, explain=True, budget=16)
+    result = world.run(plan, max_timeout=25)
+    assert result.explanations[0].at_fault == PACKAGE
+    assert len(stopped) > 1
+    assert all(stopped)
