@@ -54,6 +54,7 @@ _DRIFT = re.compile(
     r"(?i)(slower|longer) and \1|(?:progressively|increasingly|gradually) (?:\w+ )?slow"
     r"|(?:slow|degrad|increas|longer)\w* (?:down )?(?:over time|with (?:each|every) (?:call|iter))"
 )
+_APART = {(True, False), (False, True)}
 _MOST_CALLS = 20
 _NAME = re.compile(r"[a-z][a-z\d_]+")
 _ENGLISH = word_set("the this that it is are with when and of to")
@@ -310,11 +311,16 @@ def _metrics(prose: Sequence[Sentence], source: ParsedSource) -> tuple[str, str]
         end = next((i for i, word in enumerate(words) if i > pivot and word in BREAKS), None)
         left, right = _names(words[:pivot]), _names(words[pivot + 1 : end])
         sign = tone_before(sentence, pivot).sign
-        for one in (word for word in left if sign and word not in right):
-            for other in (word for word in right if word not in left):
-                sides = {(one in label, other in label) for label in worded}
-                if sides >= {(True, False), (False, True)}:
-                    return (other, one) if sign > 0 else (one, other)
+        pairs = [
+            ((True, True) in sides, (other, one) if sign > 0 else (one, other))
+            for one in left
+            if sign and one not in right
+            for other in right
+            if other not in left
+            if (sides := {(one in label, other in label) for label in worded}) >= _APART
+        ]
+        if pairs:  # Two words that share a label are less likely to be the rivals.
+            return min(pairs, key=lambda pair: pair[0])[1]
     return None
 
 

@@ -11,7 +11,7 @@ from reproducers.reading.facts.sentences import Sentence, Tone, is_negation, ton
 from reproducers.reproducer import Role
 
 BREAKS = word_set(", ; and or but while whereas though although however so because which")
-CONTRASTS = word_set("than compared comparing comparison relative vs versus against unlike")
+CONTRASTS = word_set("than compared comparing comparison relative vs versus against unlike opposed")
 _DASHES = word_set("- \u2013 \u2014")
 _ONWARDS = word_set("later newer above higher up onwards onward +")
 _STARTS = word_set("since >= introduced starting started starts beginning began first")

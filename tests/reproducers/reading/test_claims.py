@@ -579,3 +579,16 @@ def test_work_that_takes_ever_longer_recalls_no_earlier_version(title):
 
 def test_the_seconds_of_a_clock_are_no_figure_of_their_own():
     assert planned(f"# Slow\n{fenced('done in 0:01:02.513')}").reproducer.claim.figures == ()
+
+
+def test_a_version_that_the_slow_one_is_opposed_to_is_good():
+    assert ends(chosen("A regression in 1.4.0 (as opposed to 1.3.0).")) == ("1.3.0", "1.4.0")
+
+
+def test_of_several_labels_the_two_words_that_share_none_are_the_rivals():
+    labels = ["shapely union", "shapely buffer", "geos union", "geos buffer"]
+    script = "import shapely, timeit\n" + "".join(
+        f"print({label!r}, timeit.timeit(shapely.{label.split()[1]}))\n" for label in labels
+    )
+    claim = planned(f"# Shapely union is slower than buffer\n{fenced(script)}").reproducer.claim
+    assert claim.metrics == ("buffer", "union")
