@@ -32,6 +32,7 @@ from reproducers.script.variants import setup_and_own, timing_statements
 FIRST = " (first)"
 MAX_METRICS = 40
 
+_EARLY, _LATE = " (early)", " (late)"
 _LEAST_MEMORY = 1e6
 _LEAST_SECONDS = 1e-7
 _SLACK = 1.1
@@ -54,7 +55,7 @@ def measure(
             measured += [f for f in figures if not f.quantity and matching(name, [f.label])]
     if not reproducer.own_line:  # Variants are compared by the labels that they share.
         measured = by_call(measured, split_preamble(reproducer)[1], sample.statements)
-    readings = _gather(measured, sample, drifts=reproducer.claim.status("drift") != "unknown")
+    readings = _gather(measured, sample, drifts=_asks_drift(reproducer, asked))
     if reproducer.calibrated:
         readings = {name: replace(each, looped=True) for name, each in readings.items()}
     if reproducer.own_line and not any(matching(name, readings) for name in asked):
@@ -81,6 +82,15 @@ def matching(wanted: str, names: Iterable[str]) -> list[str]:
     )
     found = [name for name in found if not _is_the_harness(name)] or found
     return [name for name in found if not name.endswith(FIRST)] or found
+
+
+def _asks_drift(reproducer: Reproducer, asked: Sequence[str]) -> bool:
+    """Only where nothing else is asked, or one of those parts is asked for by name."""
+    claim = reproducer.claim
+    if asked:
+        return any(name.endswith((_EARLY, _LATE)) for name in asked)
+    compares = not claim.alone or claim.metrics or reproducer.own_line
+    return claim.status("drift") != "unknown" and not compares
 
 
 def _of_the_variant(
@@ -172,9 +182,10 @@ def _gather(figures: Sequence[Printed], sample: Sample, *, drifts: bool) -> dict
         contradicted = any(_outlasts(figure, sample) for figure in (first, *rest))
         apart = bool(rest) and definition.estimator.first_apart
         steady = rest if apart else [first, *rest]
-        parts = {name: steady} | ({name + FIRST: [first]} if apart else {})
+        parts = {name: steady}
         if drifts and apart and (quarter := len(rest) // 4) > 1:
-            parts = {f"{name} (early)": rest[:quarter], f"{name} (late)": rest[-quarter:]}
+            parts = {name + _EARLY: rest[:quarter], name + _LATE: rest[-quarter:]}
+        parts |= {name + FIRST: [first]} if apart else {}
         for key, part in parts.items():
             readings[key] = Measurement(
                 definition,

@@ -152,6 +152,6 @@ def _named(found: list[tuple[str, Printed]], sizes: Sequence[frozenset[float]]) 
 
 def _final(label: str, figure: Printed) -> str:
     """Of "3/10 in 2 s", only a word that names nothing is left."""
-    if label not in ("", "in", "after"):
+    if label and (label != "in" or figure.label == "in"):
         return re.sub(r" no(\d+)$", r" #\1", label)
     return _UNNAMED[figure.quantity.kind] if figure.quantity else "value"

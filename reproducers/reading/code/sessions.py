@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from reproducers.reading.blocks import TextLine
 from reproducers.reading.code.statements import Statement, statements_in
-from reproducers.script.syntax import IN_STRING, mask
+from reproducers.script.syntax import DEFINITIONS, ParsedSource, lines_of
 
 _PROMPT = re.compile(r"[ \t]*+(?:(?:>>>|(?:\[(?:ins|nav)\] +)?In ?\[([\d *]{0,6})\] ?:) ?)++")
 _CONTINUATION = re.compile(r"[ \t]*+(?:\.{3,}+ ?:|\.\.\.(?!\.)|…:?) ?")
@@ -21,7 +21,6 @@ _ENDED = re.compile(rf"^{_FAILURE.pattern}|^Out\[|per loop|Wall time")
 _OF_THE_CONSOLE = re.compile(r"(?:exit|quit)(?:\(\))?$|(?:runfile|debugfile|runcell)\(")
 """Leaving it, or having Spyder run the script."""
 _QUOTES = re.compile("\"\"\"|'''")
-_CALL = re.compile(r"\w\(")
 _GOES_ON = ("  ", "\t", ")", "]", "}", "else:", "elif ", "except", "finally:")
 
 
@@ -35,13 +34,14 @@ class _Cell:
 
 
 def is_session(lines: Sequence[TextLine]) -> bool:
-    """A script is none for the examples in its docstrings, or the output that it keeps in one."""
-    prompts = [index for index, line in enumerate(lines) if _PROMPT.match(line.text)]
-    if not prompts or not any(_QUOTES.search(line.text) for line in lines[: prompts[0]]):
+    """A script is none for the examples in its docstrings."""
+    prompts = {number for number, line in enumerate(lines, 1) if _PROMPT.match(line.text)}
+    if not prompts or not any(_QUOTES.search(line.text) for line in lines[: min(prompts)]):
         return bool(prompts)
-    masked = mask("\n".join(line.text for line in lines))
-    outside = masked.replace(IN_STRING, "\n").split("\n")
-    return any(_PROMPT.match(outside[index]) for index in prompts) or not _CALL.search(masked)
+    source = ParsedSource("\n".join(line.text for line in lines))
+    described = (each for each in source.nodes if isinstance(each, DEFINITIONS))
+    docstrings = (each.body[0] for each in described if ast.get_docstring(each))
+    return bool(prompts.difference(*map(lines_of, docstrings)))
 
 
 def session_statements(lines: Sequence[TextLine], *, fenced: bool) -> list[list[Statement]]:

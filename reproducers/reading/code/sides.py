@@ -293,13 +293,14 @@ def _timed_parts(snippet: Snippet, sources: Sequence[ParsedSource]) -> list[Side
 
 
 def _first_round(parts: list[Side]) -> list[Side]:
-    """Timings that are at once typed again, to be sure of them, count once."""
+    """Timings that are all typed again, with no code or comment between, count once."""
     codes = [part.code.strip() for part in parts]
     first = list(dict.fromkeys(codes))
-    lines = parts[0].snippet.source.uncommented.split("\n") if parts else []
-    between = (lines[a.last : b.first - 1] for a, b in pairwise(parts))
-    again = codes[: len(first)] == first and not any("".join(each).strip() for each in between)
-    return parts[: len(first)] if again and len(first) > 1 else parts
+    if len(first) < 2 or codes != first * (len(codes) // len(first)):
+        return parts
+    lines = parts[0].snippet.code.split("\n")
+    between = ("".join(lines[a.last : b.first - 1]) for a, b in pairwise(parts))
+    return parts if any(map(str.strip, between)) else parts[: len(first)]
 
 
 def _printed_label(node: ast.stmt) -> str:

@@ -51,13 +51,13 @@ _NO_GAIN = re.compile(
     r"|\b(?:just|is|are|equally|still) (?:as )?slow as|\bstill slow"
 )
 _DRIFT = re.compile(
-    r"(?i)(slower|longer) and \1|(?:progressively|increasingly|gradually) (?:\w+ )?slow"
-    r"|(?:slow|degrad|increas|longer)\w* (?:down )?(?:over time|with (?:each|every) (?:call|iter))"
+    r"(?i)\b(?:(slower|longer) and \1|(?:progressively|increasingly|gradually) (?:\w++ )?slow"
+    r"|(?:slow|degrad|increas|longer)\w*+ (?:down )?"
+    r"(?:over time|with (?:each|every) (?:call|iter)))"
 )
 _APART = {(True, False), (False, True)}
 _MOST_CALLS = 20
 _NAME = re.compile(r"[a-z][a-z\d_]+")
-_ENGLISH = word_set("the this that it is are with when and of to")
 _MEMORY = word_set("memory mem oom ram rss memoryerror freed collected deallocated")
 _IMPORTED = word_set("csv data file error")
 """Beside these, "import" is not about the time that an import takes."""
@@ -133,7 +133,7 @@ def claim_in(
     parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose)) or _hoped_gain(prose)
     of_a_cost = about[0] != "time" and about[1].status == "stated"
     of_a_cost = of_a_cost and not _CHANGED.search(about[1].text)
-    complains = parts["change"] or parts["growth"] or of_a_cost or _tells_no_change(prose)
+    complains = parts["change"] or parts["growth"] or of_a_cost
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
         alone=bool(one_end) and not ends.has_rivals and not any(map(recalls, prose)),
@@ -149,12 +149,6 @@ def claim_in(
         hardware=hardware_in(passages),
         evidence=ends.evidence | {part: each for part, each in parts.items() if each},
     )
-
-
-def _tells_no_change(prose: Sequence[Sentence]) -> bool:
-    """Whether it is English, whatever its word for slow, and says nowhere that anything changed."""
-    english = any(len(_ENGLISH.intersection(each.words)) > 1 for each in prose)
-    return english and not any(_CHANGED.search(" ".join(each.words)) for each in prose)
 
 
 def _complaints(prose: Sequence[Sentence]) -> list[str]:
@@ -195,7 +189,7 @@ def recalls(sentence: Sentence, *, plainly: bool = False) -> bool:
         return False
     words = [word.removesuffix("s") if word == "versions" else word for word in sentence.words]
     if _DRIFT.search(" ".join(words)):
-        words = [word for word in words if not word.startswith(("degrad", "slowdown"))]
+        words = [word for word in words if word not in ("degrades", "degradation", "slowdown")]
     dated = sentence.passage.kind == "title" or any(each["dotted"] for each in sentence.matches)
     worsened = any(
         word.startswith(_WORSENING if dated or not plainly else "regress")

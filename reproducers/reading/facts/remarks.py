@@ -11,7 +11,7 @@ from reproducers.reading.facts.sentences import Sentence, Tone, is_negation, ton
 from reproducers.reproducer import Role
 
 BREAKS = word_set(", ; and or but while whereas though although however so because which")
-CONTRASTS = word_set("than compared comparing comparison relative vs versus against unlike opposed")
+CONTRASTS = word_set("than compared comparing comparison relative vs versus against unlike")
 _DASHES = word_set("- \u2013 \u2014")
 _ONWARDS = word_set("later newer above higher up onwards onward +")
 _STARTS = word_set("since >= introduced starting started starts beginning began first")
@@ -28,8 +28,11 @@ _WISH = re.compile(
     r"|\bshould(?: not| never|n't) be (?:\w+ ){0,3}slower)$"
 )
 _NO_HELP = re.compile(r"(?:not|n't) (?:help|fix|solve|resolve)|\bto (?:overcome|fix|solve|avoid)\b")
-_SPAN = re.compile(r"\b(?:(?:since|from) at least|at least (?:since|from)|far back as)(?: \S+)?$")
-_EVERY = word_set("all every each any")
+_SPAN = re.compile(
+    r"\b(?:(?:since|from) at least|at least (?:since|from)|far back as"
+    r"|(?:in|on|with) (?:all|any|(?P<every>every|each))(?: \S+)? (?:version|release)s?"
+    r" (?:from|between))(?: \S+){0,2}$"
+)
 _EXPECTED = re.compile(r"(?i)\bexpect")
 _RETURNS = ("downgrad", "revert", "roll", "back", "pin", "stay", "stick")
 _ADVANCES = ("upgrad", "updat", "bump", "migrat")
@@ -65,11 +68,10 @@ def remarks_on(
         following = groups[number + 1][0] if number + 1 < len(groups) else end
         if tone.cured and following < end and tone_of(lead).sign > 0:
             tone = tone_of(lead)  # "The leak in 1.3 is gone in 1.4."
-        if _is_span(lead) and tone.sign >= 0:
-            found |= dict.fromkeys(group, Remark("bad", tone.clear))
-        elif _is_step(words, group, lead) and _is_of_all(lead):
-            ends = Remark("bad" if tone.sign > 0 else "good", tone.clear)
-            found |= dict.fromkeys(group, ends) if tone.sign else {}
+        if "through" in words[group[0] :] and not tone.sign and _is_span(lead, words):
+            tone = tone_of(words)._replace(clear=False)
+        if tone.sign and _is_span(lead, words):
+            found |= dict.fromkeys(group, Remark("bad" if tone.sign > 0 else "good", tone.clear))
         elif _is_step(words, group, lead):
             # "Upgrading from 1.2 to 1.3 did not help", or "to fix a leak", calls neither fast.
             tone = tone._replace(
@@ -128,7 +130,7 @@ def _ends_in(lead: Sequence[str], *last: str) -> bool:
 
 def _sets_against(lead: Sequence[str]) -> bool:
     """Whether a version is what something is measured against. "Comparing 1.2" only names it."""
-    if _ends_in(lead, "instead", "of") or _ends_in(lead, "over"):
+    if _ends_in(lead, "instead", "of") or _ends_in(lead, "over") or "opposed" in lead[-3:]:
         return True
     near = lead[-6:]
     pivots = [i for i, word in enumerate(near) if word in CONTRASTS]
@@ -248,18 +250,11 @@ def _contrast(
     return said | dict.fromkeys(references, Remark(roles[1], stated))
 
 
-def _is_span(lead: Sequence[str]) -> bool:
-    """Whether a version is only the earliest that was tried, which calls no earlier one fast."""
-    return bool(_SPAN.search(" ".join(word for word in lead[-8:] if word not in LABELS)))
-
-
-def _is_of_all(lead: Sequence[str]) -> bool:
-    """As in "all versions from 1.2 to 1.3", which are no before and after."""
-    return any(
-        word in _EVERY and {"version", "versions", "release", "releases"} & set(lead[i + 1 : i + 4])
-        for i, word in enumerate(lead)
-        if i >= len(lead) - 8
-    )
+def _is_span(lead: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether a version is only the earliest that was tried, and nothing changed with it."""
+    found = _SPAN.search(" ".join(lead[-10:]))
+    # What is "slower with every release" does change.
+    return bool(found and not (found["every"] and {"slower", "worse", "longer"} & set(words)))
 
 
 def _is_step(words: Sequence[str], group: Sequence[int], lead: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """The measurements that a reporter quotes, each with the version that it belongs to."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Figure
 
 MAX_FIGURES = 12
+_CLOCK = re.compile(r"(?<![\d:])(\d):(\d\d):\d\d\.\d+$")
 _DIFFERENT = 1.2
 """The least ratio of two figures that says something of their versions."""
 
@@ -98,11 +100,6 @@ def _amounts(sentence: Sentence) -> Iterator[int]:
         before, after = sentence.word(index - 1), sentence.word(index + 1)
         # Part of `1,500` or of `0,38`, which cannot be told apart.
         split = before == "," and sentence.touches(index) and sentence.touches(index - 1)
-        # So are the seconds of `0:01:02.5`.
-        clock = (
-            before == ":" and sentence.word(index - 2).isdigit() and sentence.word(index - 3) == ":"
-        )
-        split = split or (clock and sentence.touches(index))
         bare = len(decimals) > 1 and after in ("", "|", "(", ",", ".", "on", "in", "with")
         version = before in OTHER_SOFTWARE and sentence.passage.kind in ("title", "prose")
         bare = bare and not version
@@ -131,7 +128,8 @@ def _beside_versions(
 
 def _on_its_own(sentence: Sentence, index: int, version: str | None) -> Quoted | None:
     """A line of output, which belongs to the version named last."""
-    label = sentence.passage.text[sentence.matches[0].start() : sentence.matches[index].start()]
+    start = (_clock_ending(sentence, index) or sentence.matches[index]).start()
+    label = sentence.passage.text[sentence.matches[0].start() : start]
     label, rest = label.strip(" \t:=|*-`~"), sentence.words[index + 1 :]
     printed = sentence.passage.kind == "output" or len(rest) < 3 or "loop" in rest
     if not printed or len(label.split()) > 5 or (rest and not sentence.unit_after(index)):
@@ -140,10 +138,20 @@ def _on_its_own(sentence: Sentence, index: int, version: str | None) -> Quoted |
     return _quoted(sentence, index, version, "" if nameless else label[:60])
 
 
+def _clock_ending(sentence: Sentence, index: int) -> re.Match[str] | None:
+    """A printed `timedelta`, of which this word is the seconds."""
+    end = sentence.matches[index].end()
+    return _CLOCK.search(sentence.passage.text, max(0, end - 20), end)
+
+
 def _quoted(
     sentence: Sentence, index: int, version: str | None, label: str | None = None
 ) -> Quoted:
     match = sentence.matches[index]
+    if clock := _clock_ending(sentence, index):
+        seconds = 3600 * int(clock[1]) + 60 * int(clock[2]) + float(match[0])
+        figure = Figure(text=clock[0], version=version, label=label or None)
+        return Quoted(figure, seconds, "time s", beside=label is None)
     unit, end = sentence.unit_after(index) or (named_in(label or ""), match.end())
     figure = Figure(text=match.string[match.start() : end], version=version, label=label or None)
     cost = float(match[0]) * (unit.scale if unit else 1)

@@ -53,8 +53,9 @@ def _said(sentence: Sentence) -> ClaimedScaling | None:
         return None
     powers = [each for each in _POWER.finditer(text) if not _is_denied(text[: each.start()])]
     if powers:
-        # Of two, the lower is the one that was hoped for.
-        return "cubic" if any((p[1] or p[2]) in ("3", "³") for p in powers) else "quadratic"
+        # Of two, the one that was expected is the lower.
+        meant = powers if "expect" in text.lower() else powers[:1]
+        return "cubic" if any((p[1] or p[2]) in ("3", "³") for p in meant) else "quadratic"
     for index, word in enumerate(words):
         following, stem = sentence.word(index + 1), word.removesuffix("ly").removesuffix("al")
         named = _CLASSES.get(stem) or _CLASSES.get(word.removesuffix("ly"))

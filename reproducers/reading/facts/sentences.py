@@ -179,7 +179,7 @@ def _sign(words: Sequence[str], index: int) -> int:
     if word.startswith(_ILL) or word in _ILL_WORDS or (before, word) == ("as", "long"):
         return 1
     if word in ("fast", "quickly") and before == "too":
-        return 1  # Only what grows or fills is too fast.
+        return -1 if _UP.isdisjoint(words[max(0, index - 4) : index]) else 1
     if word in TAKING and _LONG_TIME.match(" ".join(words[index + 1 : index + 9])):
         return 1
     if word in _UP or word in _DOWN:

@@ -276,7 +276,7 @@ def _timings(lines: Sequence[str]) -> Iterator[tuple[float, str]]:
         figures = text_figures(line[:500], (), Prints())
         found = [(each.value, line) for each in figures if each.unit == "s" and each.value]
         if "CPU times" in line:
-            yield from () if has_wall else found[-1:]
+            yield from found[-1:] if "total" in line and not has_wall else ()
         elif not _NO_FIGURE.search(line):
             yield from found[:1] if _OF_IPYTHON.search(line) else found
 

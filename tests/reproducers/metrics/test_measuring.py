@@ -344,14 +344,24 @@ def test_a_word_that_names_nothing_is_no_label():
     assert list(printed(output)) == ["elapsed", "elapsed (first)"]
 
 
+def test_a_short_word_that_the_script_chose_stays_its_label():
+    assert list(printed("in: 1 s\nafter: 2 s")) == ["in", "after"]
+
+
 @pytest.mark.parametrize(
-    ("prints", "expected"),
-    [(9, {"took (early)": 2.5, "took (late)": 8.5}), (5, {"took": 3.5, "took (first)": 1})],
+    ("prints", "alone", "metric", "expected"),
+    [
+        (9, True, None, {"took (early)": 2.5, "took (late)": 8.5}),
+        (9, False, "took (late)", {"took (early)": 2.5, "took (late)": 8.5}),
+        (9, False, None, {"took": 5.5}),
+        (9, True, "took", {"took": 5.5}),
+        (5, True, None, {"took": 3.5}),
+    ],
 )
-def test_a_series_that_is_said_to_drift_is_given_by_its_ends(prints, expected):
-    claim = Claim(evidence={"drift": Evidence(status="guessed", text="slower and slower")})
+def test_a_series_that_is_said_to_drift_is_given_by_its_ends(prints, alone, metric, expected):
+    said = Evidence(status="guessed", text="slower and slower")
+    reproducer = Reproducer(claim=Claim(alone=alone, evidence={"drift": said}))
     output = "".join(f"took {count + 1} s\n" for count in range(prints))
-    found = measure(
-        Sample(status="ok", output=output, wall_time=99), Reproducer(claim=claim), Options()
-    )
-    assert {name: each.value for name, each in found.items()} == expected
+    sample = Sample(status="ok", output=output, wall_time=99)
+    found = measure(sample, reproducer, Options(metric=metric))
+    assert {name: each.value for name, each in found.items()} == expected | {"took (first)": 1}

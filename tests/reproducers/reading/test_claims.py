@@ -545,6 +545,7 @@ def test_work_without_an_end_is_a_complaint(said):
 
 def test_the_steeper_of_two_classes_is_the_complaint():
     assert planned("O(n²) expected, O(n³) seen.").reproducer.claim.scaling == "cubic"
+    assert planned("It is O(n²), so mine is O(n³).").reproducer.claim.scaling == "quadratic"
 
 
 def test_ipythons_warning_of_a_cache_is_no_reported_factor():
@@ -553,15 +554,21 @@ def test_ipythons_warning_of_a_cache_is_no_reported_factor():
 
 
 @pytest.mark.parametrize(
-    ("said", "alone"),
+    "said",
     [
-        ("Shapely 1.4.0 spends the day in the union of these.", True),
-        ("Die Vereinigung dauert ewig mit Shapely 1.4.0, anders als früher.", False),
-        ("With shapely 1.4.0 the union now spends its day in a loop.", False),
+        "It gets slower with every release from 1.3.0 to 1.4.0.",
+        "I tested all versions from 1.3.0 to 1.4.0 and it got slower.",
+        "After changing all package versions from 1.3.0 to 1.4.0 it is slow.",
+        "# union slow in 1.4.0\nIn 1.3.0 it finishes too quickly to notice.",
+        "We have used this as far back as 1.3.0. With 1.4.0 it hangs.",
     ],
 )
-def test_english_that_tells_of_no_change_is_about_one_version(said, alone):
-    assert chosen(said).claim.alone is alone
+def test_words_of_a_span_do_not_hide_a_step(said):
+    assert ends(chosen(said)) == ("1.3.0", "1.4.0")
+
+
+def test_what_has_degraded_over_time_is_set_against_an_earlier_version():
+    assert not chosen("# Union has degraded over time\nI use shapely 1.4.0.").claim.alone
 
 
 @pytest.mark.parametrize(
@@ -577,12 +584,15 @@ def test_work_that_takes_ever_longer_recalls_no_earlier_version(title):
     assert (claim.alone, claim.status("drift")) == (True, "guessed")
 
 
-def test_the_seconds_of_a_clock_are_no_figure_of_their_own():
-    assert planned(f"# Slow\n{fenced('done in 0:01:02.513')}").reproducer.claim.figures == ()
+def test_the_minutes_of_a_printed_timedelta_count():
+    selection = chosen("# Union\nshapely 1.3.0: 0:00:30.25\n\nshapely 1.4.0: 0:01:00.50")
+    assert (*ends(selection), selection.claim.factor) == ("1.3.0", "1.4.0", 2)
+    assert selection.claim.figures[1].text == "0:01:00.50"
 
 
 def test_a_version_that_the_slow_one_is_opposed_to_is_good():
     assert ends(chosen("A regression in 1.4.0 (as opposed to 1.3.0).")) == ("1.3.0", "1.4.0")
+    assert chosen("It is slow with lists as opposed to arrays in 1.4.0.").claim.good is None
 
 
 def test_of_several_labels_the_two_words_that_share_none_are_the_rivals():

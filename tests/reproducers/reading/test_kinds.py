@@ -232,3 +232,9 @@ def test_a_session_may_hold_a_long_string():
 def test_spyders_call_that_ran_the_script_is_no_part_of_it():
     pasted = "import numpy as np\nnp.ones(9).sum()\nIn [3]: runfile('/home/a/b.py', wdir='/home/a')"
     assert own_lines(read(fenced(pasted))) == ["import numpy as np", "np.ones(9).sum()"]
+
+
+@pytest.mark.parametrize("ending", ["", '\n"""'])
+def test_a_session_after_stray_quotes_is_still_one(ending):
+    pasted = f'import numpy as np\n"""\nIn [2]: np.sort(np.ones(9)){ending}'
+    assert "np.sort(np.ones(9))" in own_lines(read(fenced(pasted)))

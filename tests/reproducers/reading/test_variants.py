@@ -622,3 +622,9 @@ def test_a_gap_that_two_versions_share_is_still_a_gap():
     session = "%timeit np.sort(a)\n1 s per loop\n%timeit np.sum(a)\n9 ms per loop\n"
     said = "\n\nThe problem occurs both in numpy 1.20.1 and in numpy 1.21.0."
     assert read(SETUP + fenced(session) + said, title="Slow").claim.slow.variant == "np.sort(a)"
+
+
+def test_a_timing_that_is_repeated_after_another_is_not_set_against_that():
+    times = [("np.sum(a)", 2), ("a.sort()", 50), ("np.sum(a)", 200)]
+    session = "".join(f"%time {code}\nWall time: {time} ms\n" for code, time in times)
+    assert not read(SETUP + fenced(session), title="sum becomes slow after sort").claim.slow
