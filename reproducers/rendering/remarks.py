@@ -262,6 +262,8 @@ _NO_ANSWER = {
     "about_memory": "The report is about memory, which shows no such change.",
     "other_kind": "The report is about {about}, for which the script prints no such pair.",
     "two_sizes": "Two sizes do not show how the cost grows. Give three or more with `--set`.",
+    "larger_size": "The two differ only in a size, which may account for that. Give three or more "
+    "sizes with `--set` to see how the cost grows.",
     "unequal_repeats": "The two repeat their work unequally often: {slow:,} against {fast:,}. Make "
     "the counts equal, or divide each total by its count.",
     "far_less_work": "The report has {figure:code} for {version:version}, so the script may not do "

@@ -22,14 +22,12 @@ from reproducers.result import (
     Result,
     Subject,
 )
-from reproducers.script.points import reproducer_at
-from reproducers.script.preamble import own_source
-from reproducers.script.repeats import Repeats
 from reproducers.verdict.basis import LEAST_GROWTH
 from reproducers.verdict.claims import claim_of, is_reversed, stands_for
 from reproducers.verdict.lookup import baseline_for, deciding_change, deciding_subject, main_rows
 from reproducers.verdict.points import claimed_row, deciding_pair, unmeasured_points
 from reproducers.verdict.remarks import Remark
+from reproducers.verdict.unequal_work import unequal_repeats
 
 _LOOKS_REAL = 1.5
 """An undecided change of this size is a sign, though not proof."""
@@ -87,21 +85,6 @@ def unlike_the_report(result: Result) -> Remark | None:
     if reproducer.reported and reproducer.reported < OLDEST_PYTHON_DATE:
         return Remark("newer_surroundings")
     return Remark("unrun", quote=reproducer.unrun[0]) if reproducer.unrun else None
-
-
-def unequal_repeats(result: Result) -> tuple[int, int] | None:
-    """The counts of the variant that the report calls slow and of its rival, if they differ."""
-    pair, change = deciding_pair(result), deciding_change(result)
-    if not (result.plan and pair and change) or change.kind == "memory":
-        return None
-    if pair[0].point.variant == pair[1].point.variant:
-        return None
-    rows = pair if claimed_row(result) is pair[0] else pair[::-1]
-    slow, fast = (
-        None if each.calibrated else Repeats(own_source(each)).total_of(each.own_line)
-        for each in (reproducer_at(result.plan.reproducer, row.point) for row in rows)
-    )
-    return (slow, fast) if slow and fast and slow != fast else None
 
 
 def _far_longer(result: Result, claim: Claim) -> Figure | None:

@@ -8,14 +8,12 @@ from typing import Literal
 
 from reproducers.metrics.definitions import BUILT_IN
 from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, Subject
-from reproducers.script.points import reproducer_at
 from reproducers.script.preamble import own_source
 from reproducers.script.syntax import callee
-from reproducers.script.variants import setup_and_own
 from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
 from reproducers.verdict.claims import claim_of, is_backwards, stands_for
-from reproducers.verdict.denial import reasons_not_to_deny, unequal_repeats, unlike_the_report
+from reproducers.verdict.denial import reasons_not_to_deny, unlike_the_report
 from reproducers.verdict.gaps import gap_in
 from reproducers.verdict.growth import grows_in_newest, growth_outcome, is_growth
 from reproducers.verdict.hardware import hardware_differences
@@ -32,13 +30,13 @@ from reproducers.verdict.one_version import only_subject
 from reproducers.verdict.points import claimed_row, deciding_pair, row_at
 from reproducers.verdict.remarks import Remark
 from reproducers.verdict.scaling import ScalingAnswer, scaling_answer
+from reproducers.verdict.unequal_work import explained_by_work
 from reproducers.versions import read_version
 
 Kind = Literal["reproduced", "not-reproduced", "inconclusive", "measured", "failed"]
 
 _SLIGHT = 1.25
 _SLIGHT_GAP = 2
-_SIZE = re.compile(r"\b(?![01]\b)\d[\d_.e]*")
 _CALLED = re.compile(r"\b(\w+)\(")
 _OFF_TOPIC = ("not_measured", "ended_early_on")
 
@@ -143,11 +141,8 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     baseline = baseline_for(result, subject)
     if result.headline == PEAK_MEMORY and baseline and _is_from_imports(baseline, subject):
         return Remark("memory_of_imports")
-    if claim.scaling not in (None, "linear") and _differ_in_size_alone(result):
-        return Remark("two_sizes")
-    counts = unequal_repeats(result)
-    if counts and change.size < math.log(_SLIGHT * counts[0] / counts[1]):
-        return Remark("unequal_repeats", slow=counts[0], fast=counts[1])
+    if more_work := explained_by_work(result, change.size):
+        return more_work
     if far_less or result.contrasts or deciding_pair(result):
         return far_less
     fast, slow = (subject, baseline) if backwards else (baseline, subject)
@@ -168,16 +163,6 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     ):
         return Remark("other_version", version=reported.version)
     return None
-
-
-def _differ_in_size_alone(result: Result) -> bool:
-    """More work takes longer, whatever the curve."""
-    if result.plan is None or (pair := deciding_pair(result)) is None:
-        return False
-    scripts = [reproducer_at(result.plan.reproducer, row.point) for row in pair]
-    own = (setup_and_own(each)[1] if each.own_line else own_source(each) for each in scripts)
-    first, second = ("".join(each.uncommented.split()) for each in own)
-    return first != second and _SIZE.split(first) == _SIZE.split(second)
 
 
 def _unaffected_call(result: Result, subject: Subject, backwards: bool) -> str | None:

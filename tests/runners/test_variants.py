@@ -17,6 +17,7 @@ from time import sleep
 def load(): sleep(0.4)
 def raw(): sleep({})
 def wrapped(): sleep({})
+def work(n): sleep(0.4 if n == 1024 else n / 5e4)
 """
 SETUP = fenced("import gap\ngap.load()\ndata = 1\nprint(data)")
 
@@ -75,6 +76,21 @@ def test_two_sizes_confirm_no_claim_about_growth(run):
     result = run(fenced("\n".join(["import gap", *timed])), title="raw is quadratic in gap 1.0.0")
     assert result.outcome == "measured"
     assert "Two sizes do not show how the cost grows" in headline(result)
+
+
+@pytest.mark.parametrize(
+    ("slow", "fast", "outcome"),
+    [
+        ("10_000", "2000", "measured"),
+        ("10**4", "10**3", "measured"),
+        ("1024", "1000", "reproduced"),
+    ],
+)
+def test_a_larger_size_confirms_only_a_gap_that_it_does_not_account_for(run, slow, fast, outcome):
+    script = f"import gap\n%time gap.work({slow})  # 8 s\n%time gap.work({fast})  # 1 s"
+    result = run(fenced(script), "1.0.0", title="work is slow in gap 1.0.0")
+    assert result.outcome == outcome
+    assert ("differ only in a size" in headline(result)) == (outcome == "measured")
 
 
 @pytest.mark.parametrize(
