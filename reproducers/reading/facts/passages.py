@@ -76,7 +76,7 @@ def passages_of(blocks: Sequence[Block], code: Collection[int]) -> list[Passage]
             kind: Literal["title", "prose", "output", "dump"]
             if number == 0:
                 kind = "title"
-            elif head.lstrip("# ").startswith("The slowest run took"):
+            elif head.lstrip("# ('\"").startswith("The slowest run took"):
                 kind = "output"  # IPython's, and no complaint of the reporter's.
             elif (
                 ((section and (block.fenced or wordy < 4)) or (started and not sentence))

@@ -61,7 +61,8 @@ def _said(sentence: Sentence) -> ClaimedScaling | None:
         named = _CLASSES.get(stem) or _CLASSES.get(word.removesuffix("ly"))
         argument = sentence.word(index - 1) in ("=", "(", ",") or following == "("
         grows = word.endswith("ly") or following in _GROWTH or not following.isalpha()
-        if named and grows and not (argument or _is_denied(" ".join([*words[:index][-4:], ""]))):
+        of_growth = (grows and not argument) or word.startswith("super")
+        if named and of_growth and not _is_denied(" ".join([*words[:index][-4:], ""])):
             return named
         near = words[max(0, index - 2) : index + 3]
         denied = any(map(is_negation, near)) and not {"well", "linearly"}.isdisjoint(near)

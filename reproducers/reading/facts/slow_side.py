@@ -23,6 +23,7 @@ _SHORT_NAME = 5
 _BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
 """A line on which a script printed a time without a unit."""
 _SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
+_TOKEN = re.compile(r"\w+")
 _NO_FIGURE = re.compile(r"slowest run|sleep|^\s*(?:user|sys)\s+\d")
 _CLAUSES = re.compile(r"[,;] | (?:and|but|while|whereas) ")
 _OF_IPYTHON = re.compile(r"per loop|Wall time")
@@ -180,11 +181,13 @@ def _meant_pair(
     """The slow side and the fast one.
 
     The slowest stands against the one that gives the reported `factor`, or else the quickest. One
-    that works on other sizes comes last, unless only it gives the factor. The slowest is an aside
-    if the title names another side in its place, and a sentence or the factor bears that out,
-    or if only a sentence singles out a side, and that is another.
+    that works on other sizes, or makes another rival's change and more, comes last, unless only it
+    gives the factor. The slowest is an aside if the title names another side in its place, and a
+    sentence or the factor bears that out, or if only a sentence singles out a side, and that is
+    another.
     """
     sizes = [set(_SIZE.findall(side.code)) for side in sides]
+    tokens = [set(_TOKEN.findall(side.code)) for side in sides]
 
     def off(slow: int, fast: int) -> float:
         ratio = seconds[slow] / seconds[fast]
@@ -195,8 +198,10 @@ def _meant_pair(
         rivals = [i for i in quicker if _APART * seconds[i] <= seconds[slow]]
         like = [i for i in rivals if not (sizes[i] and sizes[slow]) or sizes[i] == sizes[slow]]
         fitting = [i for i in like if not factor or off(slow, i) <= _APART]
+        changes = {i: tokens[i] ^ tokens[slow] for i in fitting}
+        least = [i for i in fitting if not any(each < changes[i] for each in changes.values())]
         if rivals:
-            yield slow, min(fitting or rivals, key=lambda fast: off(slow, fast))
+            yield slow, min(least or rivals, key=lambda fast: off(slow, fast))
 
     slowest, *others = ranked = sorted(range(len(sides)), key=lambda index: -seconds[index])
     usual = next(paired(slowest, ranked), None)

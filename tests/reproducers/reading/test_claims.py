@@ -374,6 +374,7 @@ def test_the_factor_is_of_what_the_report_is_about(title, body, factor):
     [
         "With 100 times the amount of data it gets slow. Then 1.4.0 is 5x slower than 1.3.0.",
         "Fast in 1.3.0, slow in 1.4.0. I see a 5x regression on memory-mapped files.",
+        "With 8x more input it is slower. Then 1.4.0 is 5x slower than 1.3.0.",
     ],
 )
 def test_what_is_said_of_the_input_leaves_the_factor_alone(body):
@@ -548,8 +549,14 @@ def test_the_steeper_of_two_classes_is_the_complaint():
     assert planned("It is O(n²), so mine is O(n³).").reproducer.claim.scaling == "quadratic"
 
 
-def test_ipythons_warning_of_a_cache_is_no_reported_factor():
-    warning = "The slowest run took 7.8 times longer than the fastest. This could mean a cache"
+def test_superlinear_is_always_said_of_growth():
+    assert planned("# Super-linear (quadratic) rendering").reproducer.claim.scaling == "superlinear"
+    assert planned("# Cubic (default) interpolation is slow").reproducer.claim.scaling is None
+
+
+@pytest.mark.parametrize("start", ["", "# ", "('"])
+def test_ipythons_warning_of_a_cache_is_no_reported_factor(start):
+    warning = f"{start}The slowest run took 7.8 times longer than the fastest. This could mean"
     assert planned(f"# Slow in 1.4.0\n{fenced(warning)}").reproducer.claim.factor is None
 
 

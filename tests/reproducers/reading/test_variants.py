@@ -628,3 +628,11 @@ def test_a_timing_that_is_repeated_after_another_is_not_set_against_that():
     times = [("np.sum(a)", 2), ("a.sort()", 50), ("np.sum(a)", 200)]
     session = "".join(f"%time {code}\nWall time: {time} ms\n" for code, time in times)
     assert not read(SETUP + fenced(session), title="sum becomes slow after sort").claim.slow
+
+
+def test_in_a_grid_of_timings_the_rival_differs_in_one_way():
+    timings = {"a.any(axis=0)": 1, "a.any(axis=1)": 4, "df.any(axis=0)": 9, "df.any(axis=1)": 90}
+    script = "\n".join(f"%timeit {code}\n{ms} ms per loop" for code, ms in timings.items())
+    body = fenced(f"import numpy as np\na = df = np.ones(9)\n{script}")
+    assert ends(read(body, "numpy", "Slow"))[:2] == ("df.any(axis=1)", "a.any(axis=1)")
+    assert ends(read(body, "numpy", "It is 90x slower"))[1] == "a.any(axis=0)"
