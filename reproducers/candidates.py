@@ -22,7 +22,9 @@ FORESEEN = timedelta(days=180)
 _FORGOTTEN = timedelta(days=3 * 365)
 """How long after its successor came out a stray number can still be that version."""
 _LIKEWISE = re.compile(r"(?i)\b(?:both|same (?:with|in|on|for))\b")
-_DEGREE = re.compile(r"(?i)\b(?:slower|faster|worse|better|longer|more|less|but|back|revert\w*)\b")
+_DEGREE = re.compile(
+    r"(?i)\b(?:slower|faster|worse|better|longer|more|less|but|back|revert\w*|now|then|opposed)\b"
+)
 """Signs that versions differ, or that the reporter looked for one that does."""
 _NEWER_IS_BAD = "The report does not say which version is the slow one, so the newer is taken."
 

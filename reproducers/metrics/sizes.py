@@ -54,6 +54,12 @@ def may_be_size(name: str) -> bool:
     return _NO_SIZES.isdisjoint(units.words_of(name.replace("_", " ")))
 
 
+def is_given_to_an_option(before: str) -> bool:
+    """Whether the number after this code goes to a name that is no word for a size."""
+    named = _NAME_BEFORE.search(before[-40:])
+    return named is not None and named[1].lower().split("_")[0] not in _SIZES
+
+
 def _runs(rows: Sequence[Sequence[re.Match[str]]]) -> Iterator[list[re.Match[str]]]:
     """The numbers in one place of several names, where the other places stay or go with them."""
     columns = [list(column) for column in zip(*rows, strict=False)]

@@ -2,7 +2,9 @@
 
 import math
 import re
+from typing import NamedTuple
 
+from reproducers.metrics.sizes import is_given_to_an_option
 from reproducers.result import Result, Subject
 from reproducers.script.points import reproducer_at
 from reproducers.script.preamble import own_source
@@ -19,6 +21,18 @@ _LEAST_SIZE = 100
 _MARGIN = 1.25
 
 
+class _Numbers(NamedTuple):
+    """What the slow side and the fast one have in the same place."""
+
+    slow: float
+    fast: float
+    of_an_option: bool
+
+    @property
+    def is_larger_size(self) -> bool:
+        return self.slow > self.fast > 0 and self.slow >= _LEAST_SIZE and not self.of_an_option
+
+
 def explained_by_work(result: Result, size: float) -> Remark | None:
     """Why a gap of this logarithmic `size` may only show that more work takes longer."""
     scaling, numbers = claim_of(result).scaling, _only_numbers_differ(result)
@@ -27,9 +41,8 @@ def explained_by_work(result: Result, size: float) -> Remark | None:
     counts = unequal_repeats(result)
     if counts and size < math.log(_MARGIN * counts[0] / counts[1]):
         return Remark("unequal_repeats", slow=counts[0], fast=counts[1])
-    larger = all(slow > fast > 0 and slow >= _LEAST_SIZE for slow, fast in numbers)
-    if numbers and larger and scaling is None:
-        times = math.prod(slow / fast for slow, fast in numbers)
+    if numbers and scaling is None and all(each.is_larger_size for each in numbers):
+        times = math.prod(each.slow / each.fast for each in numbers)
         return Remark("larger_size") if size < math.log(_MARGIN * times) else None
     return None
 
@@ -53,17 +66,21 @@ def _slow_and_fast(result: Result) -> tuple[Subject, Subject] | None:
     return pair and (pair if claimed_row(result) is pair[0] else (pair[1], pair[0]))
 
 
-def _only_numbers_differ(result: Result) -> set[tuple[float, float]]:
-    """Each number of the slow side with the one in its place, if nothing else sets them apart."""
+def _only_numbers_differ(result: Result) -> set[_Numbers]:
+    """The numbers in which the two sides differ, if nothing else sets them apart."""
     if result.plan is None or (rows := _slow_and_fast(result)) is None:
         return set()
     scripts = [reproducer_at(result.plan.reproducer, row.point) for row in rows]
     own = (setup_and_own(each)[1] if each.own_line else own_source(each) for each in scripts)
-    slow, fast = (_NUMBER.split("".join(each.uncommented.split())) for each in own)
+    codes = ("".join(each.uncommented.replace("\n", ";").split()).strip(";") for each in own)
+    slow, fast = (_NUMBER.split(re.sub(";+", ";", code)) for code in codes)
     if slow[::2] != fast[::2]:
         return set()
-    pairs = zip(map(_value, slow[1::2]), map(_value, fast[1::2]), strict=True)
-    return {pair for pair in pairs if pair[0] != pair[1]}
+    found = (
+        _Numbers(_value(slow[i]), _value(fast[i]), is_given_to_an_option(slow[i - 1]))
+        for i in range(1, len(slow), 2)
+    )
+    return {each for each in found if each.slow != each.fast}
 
 
 def _value(number: str) -> float:

@@ -17,7 +17,7 @@ from time import sleep
 def load(): sleep(0.4)
 def raw(): sleep({})
 def wrapped(): sleep({})
-def work(n): sleep(0.4 if n == 1024 else n / 5e4)
+def work(n, chunksize=0): n += chunksize; sleep(0.4 if n == 1024 else n / 5e4)
 """
 SETUP = fenced("import gap\ngap.load()\ndata = 1\nprint(data)")
 
@@ -83,7 +83,9 @@ def test_two_sizes_confirm_no_claim_about_growth(run):
     [
         ("10_000", "2000", "measured"),
         ("10**4", "10**3", "measured"),
+        ("n=10000", "n=2000", "measured"),
         ("1024", "1000", "reproduced"),
+        ("0, chunksize=10000", "0, chunksize=2000", "reproduced"),
     ],
 )
 def test_a_larger_size_confirms_only_a_gap_that_it_does_not_account_for(run, slow, fast, outcome):

@@ -39,7 +39,8 @@ def is_session(lines: Sequence[TextLine]) -> bool:
     if not prompts or not any(_QUOTES.search(line.text) for line in lines[: min(prompts)]):
         return bool(prompts)
     source = ParsedSource("\n".join(line.text for line in lines))
-    described = (each for each in source.nodes if isinstance(each, DEFINITIONS))
+    holders = (*DEFINITIONS, ast.Module) if source.imports else DEFINITIONS
+    described = (each for each in source.nodes if isinstance(each, holders))
     docstrings = (each.body[0] for each in described if ast.get_docstring(each))
     return bool(prompts.difference(*map(lines_of, docstrings)))
 

@@ -30,7 +30,8 @@ _FACTOR = re.compile(
     |two|three|four|five|six|ten|twenty|hundred)
     (?:\ ?(?:-|to)\ ?\d{1,6})?\ ?(?:(?P<percent>%)|[x×](?!\w)|-?fold|times)|twice)[*`]*
     \ (?:\w+\ ){0,2}?(?:slow|long|worse|regress|fast|quick|as\ |what|perf
-    |more(?!\ (?:input|data|rows|columns|elements|items)\b)|the\ (?:amount\ of\ )?(?:time|mem|ram))
+    |more(?!\ (?:input|data|rows|columns|elements|items)\b(?!\ than))
+    |the\ (?:amount\ of\ )?(?:time|mem|ram))
     | factor\ (?:of\ )?~?(?P<factor>\d{1,6}(?:\.\d+)?)(?!,?\d)"""
 )
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10, "twenty": 20}

@@ -54,15 +54,15 @@ def _said(sentence: Sentence) -> ClaimedScaling | None:
     powers = [each for each in _POWER.finditer(text) if not _is_denied(text[: each.start()])]
     if powers:
         # Of two, the one that was expected is the lower.
-        meant = powers if "expect" in text.lower() else powers[:1]
+        meant = powers if any(word.startswith("expect") for word in words) else powers[:1]
         return "cubic" if any((p[1] or p[2]) in ("3", "³") for p in meant) else "quadratic"
     for index, word in enumerate(words):
         following, stem = sentence.word(index + 1), word.removesuffix("ly").removesuffix("al")
         named = _CLASSES.get(stem) or _CLASSES.get(word.removesuffix("ly"))
-        argument = sentence.word(index - 1) in ("=", "(", ",") or following == "("
+        called = following == "(" and not word.startswith("super")
+        argument = sentence.word(index - 1) in ("=", "(", ",") or called
         grows = word.endswith("ly") or following in _GROWTH or not following.isalpha()
-        of_growth = (grows and not argument) or word.startswith("super")
-        if named and of_growth and not _is_denied(" ".join([*words[:index][-4:], ""])):
+        if named and grows and not (argument or _is_denied(" ".join([*words[:index][-4:], ""]))):
             return named
         near = words[max(0, index - 2) : index + 3]
         denied = any(map(is_negation, near)) and not {"well", "linearly"}.isdisjoint(near)

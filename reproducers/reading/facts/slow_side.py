@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from reproducers.metrics.output_numbers import text_figures
@@ -181,7 +181,7 @@ def _meant_pair(
     """The slow side and the fast one.
 
     The slowest stands against the one that gives the reported `factor`, or else the quickest. One
-    that works on other sizes, or makes another rival's change and more, comes last, unless only it
+    that works on other sizes, or makes the changes of two other rivals, comes last, unless only it
     gives the factor. The slowest is an aside if the title names another side in its place, and a
     sentence or the factor bears that out, or if only a sentence singles out a side, and that is
     another.
@@ -199,7 +199,8 @@ def _meant_pair(
         like = [i for i in rivals if not (sizes[i] and sizes[slow]) or sizes[i] == sizes[slow]]
         fitting = [i for i in like if not factor or off(slow, i) <= _APART]
         changes = {i: tokens[i] ^ tokens[slow] for i in fitting}
-        least = [i for i in fitting if not any(each < changes[i] for each in changes.values())]
+        both = [a | b for a, b in combinations(changes.values(), 2) if a and b and not a & b]
+        least = [i for i in fitting if changes[i] not in both]
         if rivals:
             yield slow, min(least or rivals, key=lambda fast: off(slow, fast))
 

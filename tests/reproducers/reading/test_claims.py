@@ -523,6 +523,8 @@ def test_versions_that_all_have_the_trouble_get_no_baseline(said):
     [
         "It is slow with shapely 1.3.0, and even slower with 1.4.0.",
         "This regression is in both shapely 1.3.0 and 1.4.0.",
+        "# union slow in 1.4.0\nI have run this since at least 1.3.0 and now it is slow.",
+        "It is slow in 1.4.0 as opposed to the earlier 1.3.0.",
     ],
 )
 def test_slow_versions_are_still_compared_where_a_change_is_meant(said):
@@ -547,9 +549,11 @@ def test_work_without_an_end_is_a_complaint(said):
 def test_the_steeper_of_two_classes_is_the_complaint():
     assert planned("O(n²) expected, O(n³) seen.").reproducer.claim.scaling == "cubic"
     assert planned("It is O(n²), so mine is O(n³).").reproducer.claim.scaling == "quadratic"
+    assert planned("Unexpectedly O(n²), so mine is O(n³).").reproducer.claim.scaling == "quadratic"
 
 
-def test_superlinear_is_always_said_of_growth():
+def test_a_bracket_after_superlinear_makes_no_call():
+    assert planned("It has superlinear convergence here.").reproducer.claim.scaling is None
     assert planned("# Super-linear (quadratic) rendering").reproducer.claim.scaling == "superlinear"
     assert planned("# Cubic (default) interpolation is slow").reproducer.claim.scaling is None
 
@@ -568,6 +572,10 @@ def test_ipythons_warning_of_a_cache_is_no_reported_factor(start):
         "After changing all package versions from 1.3.0 to 1.4.0 it is slow.",
         "# union slow in 1.4.0\nIn 1.3.0 it finishes too quickly to notice.",
         "We have used this as far back as 1.3.0. With 1.4.0 it hangs.",
+        "# union slow in 1.4.0\nI had to go as far back as 1.3.0 to get rid of the slowdown.",
+        "The runtime increases with each release from 1.3.0 to 1.4.0.",
+        "There is a slowdown with every release between 1.3.0 and 1.4.0.",
+        "Performance degrades in every release from 1.3.0 to 1.4.0.",
     ],
 )
 def test_words_of_a_span_do_not_hide_a_step(said):

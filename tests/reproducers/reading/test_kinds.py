@@ -224,6 +224,11 @@ total(10**7)'''
     assert own_lines(read(fenced(script))) == script.splitlines()
 
 
+def test_an_example_in_a_modules_docstring_makes_no_session():
+    script = '"""Sums.\n>>> np.ones(2).sum()\n"""\nimport numpy as np\nnp.ones(10**7).sum()'
+    assert own_lines(read(fenced(script))) == script.splitlines()
+
+
 def test_a_session_may_hold_a_long_string():
     session = '>>> import numpy as np\n>>> text = """1\n... 2"""\n>>> np.array(text.split())'
     assert own_lines(read(fenced(session)))[-1] == "np.array(text.split())"

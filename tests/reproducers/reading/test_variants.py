@@ -636,3 +636,10 @@ def test_in_a_grid_of_timings_the_rival_differs_in_one_way():
     body = fenced(f"import numpy as np\na = df = np.ones(9)\n{script}")
     assert ends(read(body, "numpy", "Slow"))[:2] == ("df.any(axis=1)", "a.any(axis=1)")
     assert ends(read(body, "numpy", "It is 90x slower"))[1] == "a.any(axis=0)"
+
+
+def test_a_like_spelling_does_not_displace_the_quickest_rival():
+    timings = {"np.sum(a)": 100, "a.sum()": 60, "a.dot(a)": 1}
+    script = "\n".join(f"%timeit {code}\n{ms} ms per loop" for code, ms in timings.items())
+    found = read(SETUP + fenced(script), "numpy", "np.sum is much slower than dot")
+    assert ends(found)[:2] == ("np.sum(a)", "a.dot(a)")
