@@ -179,7 +179,8 @@ def _sign(words: Sequence[str], index: int) -> int:
     if word.startswith(_ILL) or word in _ILL_WORDS or (before, word) == ("as", "long"):
         return 1
     if word in ("fast", "quickly") and before == "too":
-        return -1 if _UP.isdisjoint(words[max(0, index - 4) : index]) else 1
+        grows = any(each in _UP or each in ("memory", "ram") for each in words[:index][-10:])
+        return 1 if grows else -1
     if word in TAKING and _LONG_TIME.match(" ".join(words[index + 1 : index + 9])):
         return 1
     if word in _UP or word in _DOWN:

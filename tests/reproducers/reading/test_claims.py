@@ -546,6 +546,19 @@ def test_work_without_an_end_is_a_complaint(said):
     assert planned(f"# Union\n{said}").reproducer.claim.alone
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "With 1.4.0 it eats RAM too fast.",
+        "1.4.0 runs out of memory too quickly.",
+        "The time grows with the number of rows too fast in 1.4.0.",
+    ],
+)
+def test_a_cost_that_comes_too_fast_calls_no_version_good(said):
+    claim = planned(f"# Union\n{said}").reproducer.claim
+    assert (claim.good, claim.bad) == (None, "1.4.0")
+
+
 def test_the_steeper_of_two_classes_is_the_complaint():
     assert planned("O(n²) expected, O(n³) seen.").reproducer.claim.scaling == "cubic"
     assert planned("It is O(n²), so mine is O(n³).").reproducer.claim.scaling == "quadratic"
