@@ -64,6 +64,12 @@ def test_a_gap_that_closed_because_the_fast_side_slowed_is_not_fixed(run):
     )
 
 
+def test_a_stated_gap_is_denied_in_the_version_that_the_report_names(run):
+    script = "import gap\n%time gap.wrapped()  # 2 s\n%time gap.raw()  # 20 ms"
+    result = run(fenced(script), title="wrapped is slower than raw in gap 0.9.0")
+    assert result.outcome == "not_reproduced"
+
+
 def test_a_bisection_finds_the_slow_variant_and_follows_it(run):
     script = "import gap\n# variant: a\ngap.raw()\n# variant: b\ngap.wrapped()"
     result = run(fenced(script), "0.9.0", "1.0.0", kind="bisect", title="Slow", down_to="release")
