@@ -20,6 +20,7 @@ _SHORT_CODE = 30
 _NUMBERING = re.compile(r"^\W*+(?:\d{1,2} ?[-.):]\s+)?")
 _GUARD = "__name__ == '__main__'"
 _STARTS_PROCESSES = re.compile(r"(?i)process(?:ing|\(|pool)|spawn|cluster|client|workers")
+_IMPORT = re.compile(r"(?m)^import \w+$")
 _COUNT = re.compile(r"\bnumber ?= ?(\w+)")
 _NAMING_LINE = re.compile(r"[^])}].*+(?<!,)$")
 _NO_NAME = re.compile(r"(?i)\d ?[mµμun]?s(?:ec\w*)?\b|repro|example|code|output|follow|\bthis\b")
@@ -399,7 +400,8 @@ def _are_several(found: Sides) -> bool:
     setup: set[str] = set()
     timed: set[tuple[tuple[str, ...], int]] = set()
     for name, code in found.pieces(["side"] * len(sides)):
-        lines = tuple(ParsedSource(code).uncommented.replace(" ", "").split())
+        bare = ParsedSource(code).uncommented
+        lines = tuple((_IMPORT.sub("", bare) if name else bare).replace(" ", "").split())
         if name:
             timed.add((lines, len(setup)))
         else:

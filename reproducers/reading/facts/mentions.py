@@ -47,7 +47,7 @@ _UNITS = word_set("x × % ± e k m g b h hrs days years times fold million ghz c
 _SETTINGS = word_set("on in with for using under")
 _WISHES = word_set("should would will hope hopefully please could")
 _TRYING = word_set("try tried test tested check checked")
-_FIELD = re.compile(r"""\s+["']version["']:""")
+_FIELD = re.compile(r"""\s+["']?version["']?:""")
 """Within a printed record, such as one of the compilers that `show_config()` lists."""
 
 

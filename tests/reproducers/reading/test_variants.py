@@ -643,3 +643,9 @@ def test_a_like_spelling_does_not_displace_the_quickest_rival():
     script = "\n".join(f"%timeit {code}\n{ms} ms per loop" for code, ms in timings.items())
     found = read(SETUP + fenced(script), "numpy", "np.sum is much slower than dot")
     assert ends(found)[:2] == ("np.sum(a)", "a.dot(a)")
+
+
+def test_the_first_call_and_a_later_one_are_no_variants():
+    first = fenced("import numpy\n%time numpy.ones(9)\nWall time: 2 s")
+    later = fenced("%time numpy.ones(9)\nWall time: 150 ms")
+    assert not read(f"{first}After some time:\n{later}", "numpy", "Very slow").variants

@@ -43,6 +43,12 @@ from tests.support.reading import TIMED, fenced, read
             '    "linker": "ld64",\n    "version": "1.25.0",\n```',
             "1.26.0",
         ),
+        (
+            "### NumPy version\n```\n1.26.0\nBuild Dependencies:\n  blas:\n    name: openblas\n"
+            "    pc file directory: unknown\n    version: 1.25.0\n```",
+            "1.26.0",
+        ),
+        ("### Versions\n```\nnumpy:\n  version: 1.25.0\n```", "1.25.0"),
         ("Slow in 1.20.\n### Environment\nnumpy: 1.19 / 1.20", "1.20 1.19"),
         ("```\nOut[2]: u'1.19.2'\n```\nOn main (1.20.0.dev-123-gabc1234)", "1.19.2 1.20.0.dev"),
         ("It gives 1.2 ms on 1.19 and 0.2 ms on 1.18", "1.19 1.18"),
