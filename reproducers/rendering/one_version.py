@@ -43,12 +43,12 @@ def other_timings(result: Result, subject: Subject) -> str:
 
 def failure_words(subject: Subject) -> str:
     """Figures from before a failure may be of the setup alone."""
-    fails = subject.status == "partial" and subject.error_line
-    return (
-        f"It fails on line {subject.error_line}, so that may not be the reported work."
-        if fails
-        else ""
-    )
+    if subject.status != "partial":
+        return ""
+    if subject.limit:
+        return f"It is stopped at the {subject.limit} limit, so that may not be the reported work."
+    line = subject.error_line
+    return f"It fails on line {line}, so that may not be the reported work." if line else ""
 
 
 def reported_cost(result: Result) -> str:

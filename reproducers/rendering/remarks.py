@@ -216,6 +216,8 @@ _PROBLEMS = {
     "and loop for a few seconds, or use `--leak` for the process's own memory.",
     "none_installed": "None of the versions could be installed. {reason}",
     "none_ran": f"The script did not run on any of the versions to compare. {_NAME_OTHERS}",
+    "out_of_memory": "The script asks for more memory than this machine gives it, in each version "
+    "that was tried. To see how much it needs, post it with a smaller size under `/reproduce`.",
     "interrupted_early": "The run was interrupted before every version had a sample.",
     "larger_sizes_cut": "Its larger sizes would outlast the budget. With `--timeout` they run on.",
     "ended_early": "{failures} of {samples} samples ended early: {error}",

@@ -256,4 +256,7 @@ def _too_few(subjects: Sequence[Subject]) -> Remark:
         return Remark("one_measured", version=measured[0].version)
     if versions and all(subject.status == "unavailable" for subject in versions):
         return Remark("none_installed", reason=versions[0].error or "")
+    errors = [subject.error or "" for subject in versions if subject.status != "unavailable"]
+    if errors and all("MemoryError`" in error for error in errors):
+        return Remark("out_of_memory")
     return Remark("none_ran")

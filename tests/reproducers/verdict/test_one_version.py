@@ -87,6 +87,17 @@ def test_a_figure_from_before_a_failure_is_told_with_the_failure():
     assert "in 1.0. It fails on line 7, so" in headline(alone({"1.0": fails(setup=2)}))
 
 
+def test_a_figure_from_before_the_memory_ran_out_is_told_with_that():
+    full = prints(small=0.1, extra={"status": "failed", "limit": "memory"})
+    assert "in 1.0. It is stopped at the memory limit, so" in headline(alone({"1.0": full}))
+
+
+def test_memory_that_is_refused_is_named_as_the_cause():
+    refused = prints(extra={"status": "failed", "error": "`MemoryError`.", "error_line": 5})
+    assert "asks for more memory than" in headline(alone({"1.0": refused, "2.0": refused}))
+    assert "did not run on any" in headline(alone({"1.0": refused, "2.0": fails()}))
+
+
 def test_a_script_that_does_nothing_in_its_version_is_called_that():
     words = headline(alone({"1.0": prints(0.0003), "2.0": prints(0.003)}))
     assert words.startswith("Nothing was measured: the script prints no timing, and ends within")
