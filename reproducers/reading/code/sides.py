@@ -20,7 +20,7 @@ _SHORT_CODE = 30
 _NUMBERING = re.compile(r"^\W*+(?:\d{1,2} ?[-.):]\s+)?")
 _GUARD = "__name__ == '__main__'"
 _STARTS_PROCESSES = re.compile(r"(?i)process(?:ing|\(|pool)|spawn|cluster|client|workers")
-_IMPORT = re.compile(r"(?m)^import \w+$")
+_IMPORT = re.compile(r"(?m)^import\w+$")
 _COUNT = re.compile(r"\bnumber ?= ?(\w+)")
 _NAMING_LINE = re.compile(r"[^])}].*+(?<!,)$")
 _NO_NAME = re.compile(r"(?i)\d ?[mµμun]?s(?:ec\w*)?\b|repro|example|code|output|follow|\bthis\b")
@@ -399,9 +399,11 @@ def _are_several(found: Sides) -> bool:
         return False
     setup: set[str] = set()
     timed: set[tuple[tuple[str, ...], int]] = set()
+    # A later side need not import again what the first one did.
+    imported = set(_IMPORT.findall(sides[0].code.replace(" ", "")))
     for name, code in found.pieces(["side"] * len(sides)):
-        bare = ParsedSource(code).uncommented
-        lines = tuple((_IMPORT.sub("", bare) if name else bare).replace(" ", "").split())
+        bare = ParsedSource(code).uncommented.replace(" ", "").split()
+        lines = tuple(line for line in bare if line not in imported)
         if name:
             timed.add((lines, len(setup)))
         else:

@@ -29,11 +29,15 @@ _WISH = re.compile(
 )
 _NO_HELP = re.compile(r"(?:not|n't) (?:help|fix|solve|resolve)|\bto (?:overcome|fix|solve|avoid)\b")
 _SPAN = re.compile(
-    r"\b(?:(?:since|from) at least|at least (?:since|from)|(?<!\bgo )(?<!went )as far back as"
-    r"|(?:in|on|with(?! e))(?: all| any|(?P<every> every| each))(?: \S+)? (?:version|release)s?"
+    r"\b(?:(?:since|from) at least|at least (?:since|from)|as far back as"
+    r"|(?:in|on|with)(?: all| any|(?P<every> every| each))(?: \S+)? (?:version|release)s?"
     r" (?:from|between))(?: \S+){0,2}$"
 )
-_CHANGING = ("slower", "slows", "worse", "longer", "increas", "degrad", "grow", "grew")
+_CHANGING = re.compile(
+    r"\b(?:slower|slows|worse|longer|slowdown|increas\w+|degrad\w+|grow\w*|grew)\b"
+    r"(?!(?: \w+ly)? (?:than|as|when|for|with(?! (?:every|each)(?: \S+)? (?:version|release)))\b)"
+)
+_WENT_BACK = re.compile(r"\b(?:i|we|had to|have to|needed to|must) (?:go|went) as far back as")
 _EXPECTED = re.compile(r"(?i)\bexpect")
 _RETURNS = ("downgrad", "revert", "roll", "back", "pin", "stay", "stick")
 _ADVANCES = ("upgrad", "updat", "bump", "migrat")
@@ -254,9 +258,10 @@ def _contrast(
 def _is_span(lead: Sequence[str], words: Sequence[str]) -> bool:
     """Whether a version is only the earliest that was tried, and nothing changed with it."""
     found = _SPAN.search(" ".join(lead[-10:]))
-    # What is "slower in every release" does change.
-    changes = found and found["every"] and any(word.startswith(_CHANGING) for word in words)
-    return bool(found and not changes and not _NO_HELP.search(" ".join(words)))
+    text = " ".join(words)
+    # What is "slower in every release" does change, unlike what "grows with the rows" in each.
+    changes = found and found["every"] and _CHANGING.search(text)
+    return bool(found and not (changes or _WENT_BACK.search(text) or _NO_HELP.search(text)))
 
 
 def _is_step(words: Sequence[str], group: Sequence[int], lead: Sequence[str]) -> bool:

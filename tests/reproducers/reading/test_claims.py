@@ -509,6 +509,9 @@ def test_an_upgrade_in_hope_of_a_cure_states_no_good_version(end):
         "It is slow with shapely 1.3.0. Same with 1.4.0.",
         "It has been slow since at least shapely 1.3.0.",
         "It has been slow at least since shapely 1.3.0.",
+        "It is slow with every version from shapely 1.3.0 to 1.4.0.",
+        "The slow time grows with the number of rows in every version from 1.3.0 to 1.4.0.",
+        "This slowness seems to go as far back as shapely 1.3.0.",
     ],
 )
 def test_versions_that_all_have_the_trouble_get_no_baseline(said):

@@ -649,3 +649,9 @@ def test_the_first_call_and_a_later_one_are_no_variants():
     first = fenced("import numpy\n%time numpy.ones(9)\nWall time: 2 s")
     later = fenced("%time numpy.ones(9)\nWall time: 150 ms")
     assert not read(f"{first}After some time:\n{later}", "numpy", "Very slow").variants
+
+
+def test_an_import_that_only_the_later_snippet_has_sets_it_apart():
+    first = fenced("import numpy\n%time numpy.ones(9)\nWall time: 150 ms")
+    later = fenced("import numpy\nimport json\n%time numpy.ones(9)\nWall time: 2 s")
+    assert len(read(f"{first}With json:\n{later}", "numpy", "Very slow").variants) == 2
