@@ -13,11 +13,22 @@ Setting = dict[str, str]
 """Environment variables that tell one subject from another of the same version."""
 
 Part = Literal[
-    "good", "bad", "order", "factor", "about", "change", "growth", "drift", "detail", "alike"
+    "good",
+    "bad",
+    "order",
+    "factor",
+    "about",
+    "change",
+    "growth",
+    "drift",
+    "detail",
+    "alike",
+    "apart",
 ]
 """A part of a claim. `order` is which version is the worse, `change` that anything is claimed,
 `growth` that memory keeps growing, `drift` that the same work takes ever longer, `detail` that the
-cost is one which totals can hide, and `alike` that a hoped-for gain did not come."""
+cost is one which totals can hide, `alike` that a hoped-for gain did not come, and `apart` that
+each variant is meant to run by itself."""
 ClaimedScaling = Literal["linear", "superlinear", "quadratic", "cubic"]
 Status = Literal["stated", "guessed", "unknown"]
 Standing = Literal["named", "likely", "possible"]
@@ -193,6 +204,7 @@ class Claim(Value):
             "drift": False,
             "detail": False,
             "alike": False,
+            "apart": False,
         }
         return "stated" if given[part] else "unknown"
 

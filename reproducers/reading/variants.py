@@ -143,14 +143,17 @@ def with_marked_variants(reproducer: Reproducer) -> Reproducer:
     ranking = by_labels([Described(name, "", range(0)) for name in names])
     if reproducer.claim.slow or ranking is None:
         return reproducer
-    return reproducer.model_copy(update={"claim": _ranked(reproducer.claim, names, ranking)})
+    claim = _ranked(reproducer.claim, names, ranking)
+    evidence = {"apart": Evidence(status="stated", text="the script's marks")} | claim.evidence
+    return reproducer.model_copy(update={"claim": claim.model_copy(update={"evidence": evidence})})
 
 
 def without_variants(reproducer: Reproducer) -> Reproducer:
     """For a script that is replaced: what the report says of its own variants lapses."""
     if not reproducer.variants:
         return reproducer
-    kept = {k: v for k, v in reproducer.claim.evidence.items() if k not in ("order", "factor")}
+    lapsed = ("order", "factor", "apart")
+    kept = {k: v for k, v in reproducer.claim.evidence.items() if k not in lapsed}
     update = {"slow": None, "fast": None, "factor": None, "evidence": kept}
     claim = reproducer.claim.model_copy(update=update)
     return reproducer.model_copy(update={"claim": claim, "variants": ()})
@@ -184,7 +187,8 @@ def _as_variants(
         guesses.append(f"The report is taken to call `{names[ranking.slow]}` the slow snippet.")
     code = with_marks(list(found.pieces(names)))
     choice = replace(choice, code=code, notes=tuple(dict.fromkeys(notes)), guesses=tuple(guesses))
-    claim = claim.model_copy(update={"metrics": None})
+    evidence = claim.evidence | {"apart": Evidence(status="guessed", text="the report's snippets")}
+    claim = claim.model_copy(update={"metrics": None, "evidence": evidence})
     return choice, _ranked(claim, names, ranking) if ranking else claim
 
 

@@ -157,14 +157,21 @@ def _on_points(result: Result, claim: Claim, before: Subject, after: Subject) ->
     yield from unmeasured_points(result)
     yield from _on_one_version(claim, after)
     for name, metric in after.metrics.items():
-        if (change := metric.estimate) and _is_of_the_reported_kind(name, metric, claim):
+        if (change := metric.estimate) and _may_be_meant(name, metric, change, claim):
             change = change.inverse() if claimed_row(result) is before else change
             if change.verdict == "slower" or change.slowdown >= _LOOKS_REAL:
                 yield Remark("sign_of_change", metric=name)
-    if claim.status("order") != "stated" and result.verdict in ("slower", "faster"):
+    guessed, variants = (
+        claim.status("order") != "stated",
+        before.point.variant != after.point.variant,
+    )
+    # A variant that is named "fast path" may be the one that fails to be fast.
+    if (guessed or variants) and result.verdict in ("slower", "faster"):
         yield Remark("point_guessed")
-    elif claim.status("order") != "stated" and before.point.variant != after.point.variant:
+    elif guessed and variants:
         yield Remark("variants_guessed")
+    elif variants and claim.status("apart") != "stated":
+        yield Remark("variants_cut")
 
 
 def _on_versions(result: Result, claim: Claim, judged: list[Subject]) -> Iterator[Remark]:

@@ -13,11 +13,15 @@ from tests.support.toy import run_plan
 pytestmark = pytest.mark.slow
 
 SOURCE = """
+from functools import cache
 from time import sleep
 def load(): sleep(0.4)
+def slowest(): sleep(0.8)
+warm = cache(load)
+def cached(key): warm()
 def raw(): sleep({})
 def wrapped(): sleep({})
-def work(n, chunksize=0): n += chunksize; sleep(0.4 if n == 1024 else n / 5e4)
+def work(n, chunksize=0, nrows=0): n += chunksize + nrows; sleep(0.4 if n == 1024 else n / 5e4)
 """
 SETUP = fenced("import gap\ngap.load()\ndata = 1\nprint(data)")
 
@@ -64,10 +68,18 @@ def test_a_gap_that_closed_because_the_fast_side_slowed_is_not_fixed(run):
     )
 
 
-def test_a_stated_gap_is_denied_in_the_version_that_the_report_names(run):
-    script = "import gap\n%time gap.wrapped()  # 2 s\n%time gap.raw()  # 20 ms"
-    result = run(fenced(script), title="wrapped is slower than raw in gap 0.9.0")
-    assert result.outcome == "not_reproduced"
+@pytest.mark.parametrize("typed", [(), ("1.0.0",)])
+def test_a_gap_that_needs_what_the_other_snippet_leaves_is_not_denied(run, typed):
+    script = "import gap\n%time gap.cached(1)  # 2 s\n%time gap.cached(1.0)  # 20 ms"
+    result = run(fenced(script), *typed, title="cached is slower for an int in gap 1.0.0")
+    assert result.outcome == "measured"
+    assert "each ran by itself" in headline(result)
+
+
+@pytest.mark.parametrize(("fast", "outcome"), [("load", "not_reproduced"), ("slowest", "measured")])
+def test_marked_variants_are_denied_where_alike_and_not_where_reversed(run, fast, outcome):
+    script = f"import gap\n# variant: slow path\ngap.wrapped()\n# variant: fast path\ngap.{fast}()"
+    assert run(fenced(script), title="A path is slow in gap 1.0.0").outcome == outcome
 
 
 def test_a_bisection_finds_the_slow_variant_and_follows_it(run):
@@ -90,6 +102,7 @@ def test_two_sizes_confirm_no_claim_about_growth(run):
         ("10_000", "2000", "measured"),
         ("10**4", "10**3", "measured"),
         ("n=10000", "n=2000", "measured"),
+        ("0, nrows=10000", "0, nrows=2000", "measured"),
         ("1024", "1000", "reproduced"),
         ("0, chunksize=10000", "0, chunksize=2000", "reproduced"),
     ],

@@ -55,9 +55,15 @@ def test_the_answer_says_which_side_moved(fast, slow, words, remains):
 
 
 @pytest.mark.parametrize(
-    ("status", "kind"), [("stated", "not-reproduced"), ("guessed", "measured")]
+    ("order", "apart", "kind"),
+    [
+        ("stated", "stated", "not-reproduced"),
+        ("guessed", "stated", "measured"),
+        ("stated", "guessed", "measured"),
+    ],
 )
-def test_equal_variants_deny_only_a_report_that_states_which_is_slow(status, kind):
-    evidence = {part: Evidence(status=status, text="") for part in ("change", "order")}
+def test_equal_variants_are_denied_only_where_marked_and_ranked(order, apart, kind):
+    parts = {"change": order, "order": order, "apart": apart}
+    evidence = {part: Evidence(status=status, text="") for part, status in parts.items()}
     claim = Claim(fast=POINTS[0], slow=POINTS[1], evidence=evidence)
     assert outcome_of(result_of("same", claim, rows("1.5.0", 0, 1, 1))).kind == kind
