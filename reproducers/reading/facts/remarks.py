@@ -62,26 +62,31 @@ def remarks_on(
         lead = words[max([start, *(place + 1 for place in places if place < group[0])]) : group[0]]
         # As in "1.3 has half the speed of 1.2".
         multiple = lead[-1:] == ["of"] and not _MULTIPLES.isdisjoint(lead[-5:])
+        span = _SPAN.search(" ".join(lead[-10:]))
         if multiple or _sets_against(lead) or _is_as_as(lead):
             subjects = groups[number - 1] if number else []
             if _ends_in(lead, "instead", "of"):
                 # "Due to the leak we use 1.2 instead of 1.3" does not call 1.2 slow.
                 found = {place: each for place, each in found.items() if place not in subjects}
             found |= _contrast(words, subjects, group, is_earlier)
+            if span and not subjects:
+                # In "slower than NumPy in all versions from 1.2 to 1.3", neither is the fast one.
+                found = {place: each._replace(stated=False) for place, each in found.items()}
             continue
         tone = _tone(words, start, end, places, found)
         following = groups[number + 1][0] if number + 1 < len(groups) else end
         if tone.cured and following < end and tone_of(lead).sign > 0:
             tone = tone_of(lead)  # "The leak in 1.3 is gone in 1.4."
-        if "through" in words[group[0] :] and not tone.sign and _is_span(lead, words):
+        unchanged = span and not _tells_of_a_change(span, words)
+        if "through" in words[group[0] :] and not tone.sign and unchanged:
             tone = tone_of(words)._replace(clear=False)
-        if tone.sign and _is_span(lead, words):
+        if tone.sign and unchanged:
             found |= dict.fromkeys(group, Remark("bad" if tone.sign > 0 else "good", tone.clear))
         elif _is_step(words, group, lead):
             # "Upgrading from 1.2 to 1.3 did not help", or "to fix a leak", calls neither fast.
-            tone = tone._replace(
-                clear=tone.clear and not _NO_HELP.search(" ".join(words[start:end]))
-            )
+            # "A slowdown in every release from 1.2 to 1.3" may call both slow.
+            unsure = span or _NO_HELP.search(" ".join(words[start:end]))
+            tone = tone._replace(clear=tone.clear and not unsure)
             first, last = group[0], group[-1]
             if _is_origin(words, group) or ("between" in lead and is_earlier(last, first)):
                 first, last = last, first
@@ -255,13 +260,12 @@ def _contrast(
     return said | dict.fromkeys(references, Remark(roles[1], stated))
 
 
-def _is_span(lead: Sequence[str], words: Sequence[str]) -> bool:
-    """Whether a version is only the earliest that was tried, and nothing changed with it."""
-    found = _SPAN.search(" ".join(lead[-10:]))
+def _tells_of_a_change(span: re.Match[str], words: Sequence[str]) -> bool:
+    """Whether the first version of a span is more than the earliest that was tried."""
     text = " ".join(words)
     # What is "slower in every release" does change, unlike what "grows with the rows" in each.
-    changes = found and found["every"] and _CHANGING.search(text)
-    return bool(found and not (changes or _WENT_BACK.search(text) or _NO_HELP.search(text)))
+    steps = span["every"] and _CHANGING.search(text)
+    return bool(steps or _WENT_BACK.search(text) or _NO_HELP.search(text))
 
 
 def _is_step(words: Sequence[str], group: Sequence[int], lead: Sequence[str]) -> bool:

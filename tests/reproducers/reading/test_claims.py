@@ -539,6 +539,11 @@ def test_a_span_of_fast_versions_ends_in_the_good_one():
     assert ends(chosen(said)) == ("1.3.0", "1.4.0")
 
 
+def test_a_span_that_the_slow_version_is_set_against_is_good():
+    said = "shapely 1.4.0 is slower than in all versions from 1.2.0 to 1.3.0."
+    assert ends(chosen(said)) == ("1.3.0", "1.4.0")
+
+
 def test_the_slow_version_of_the_title_outranks_one_that_is_recalled():
     said = "# Slow union in shapely 1.4.0\nThere was a regression from 1.2.0 to 1.3.0 once."
     assert ends(chosen(said)) == ("1.2.0", "1.4.0")
@@ -633,3 +638,16 @@ def test_of_several_labels_the_two_words_that_share_none_are_the_rivals():
     )
     claim = planned(f"# Shapely union is slower than buffer\n{fenced(script)}").reproducer.claim
     assert claim.metrics == ("buffer", "union")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The slowdown is in every version from shapely 1.3.0 to 1.4.0.",
+        "Memory grows in every version from shapely 1.3.0 to 1.4.0.",
+        "It is slower than numpy in all versions from 1.3.0 to 1.4.0.",
+        "It is slower than before with each release from 1.3.0 to 1.4.0.",
+    ],
+)
+def test_what_is_said_of_every_version_states_no_good_one(said):
+    assert chosen(said).claim.status("good") != "stated"
