@@ -23,7 +23,9 @@ _SIZES = units.word_set("n size sizes length len rows columns cols nodes depth w
 _NO_SIZES = units.word_set(
     "thread threads worker workers job jobs process processes procs cores cpus gpus seed"
 )
-_OPTION = re.compile(r"(?i)(?:chunk|batch|block|buffer|window)_?size|chunks|window|random_state")
+_OPTION = re.compile(
+    r"(?i)(?:chunk|batch|block|buffer|window)_?size|chunks|window|seed|random_state"
+)
 _GEOMETRIC = 1.4
 
 
@@ -58,7 +60,7 @@ def may_be_size(name: str) -> bool:
 def is_given_to_an_option(before: str) -> bool:
     """Whether the number after this code goes to a name that says how work is done."""
     named = _NAME_BEFORE.search(before[-40:])
-    return named is not None and bool(_OPTION.fullmatch(named[1]) or not may_be_size(named[1]))
+    return named is not None and bool(_OPTION.fullmatch(named[1]))
 
 
 def _runs(rows: Sequence[Sequence[re.Match[str]]]) -> Iterator[list[re.Match[str]]]:

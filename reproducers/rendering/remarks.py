@@ -252,8 +252,7 @@ _NO_ANSWER = {
     "point_guessed": "Which of them the report calls the worse is only a guess, so this may be the "
     "difference that it means.",
     "variants_guessed": "That the report sets these two against each other is only a guess.",
-    "variants_cut": "That does not rule the report out, since its snippets were taken apart and "
-    "each ran by itself.",
+    "variants_cut": "That does not rule the report out, since each snippet ran by itself.",
     "newer_surroundings": "The report is older than any Python that runs here, so its "
     "dependencies differed too.",
     "unrun": "That does not rule the report out, since the script may leave out this part: "

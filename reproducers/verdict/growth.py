@@ -138,6 +138,8 @@ def _reason_not_to_deny(result: Result, claim: Claim, suspect: Subject) -> Remar
             return Remark("sign_of_change", metric=result.headline)
     if claim.status("growth") != "stated":
         return Remark("growth_not_claimed")
+    if suspect.variant and claim.status("apart") != "stated":
+        return Remark("variants_cut")
     return Remark("blind_spot") if result.blind_spots or result.interrupted else None
 
 

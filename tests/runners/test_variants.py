@@ -73,7 +73,7 @@ def test_a_gap_that_needs_what_the_other_snippet_leaves_is_not_denied(run, typed
     script = "import gap\n%time gap.cached(1)  # 2 s\n%time gap.cached(1.0)  # 20 ms"
     result = run(fenced(script), *typed, title="cached is slower for an int in gap 1.0.0")
     assert result.outcome == "measured"
-    assert "each ran by itself" in headline(result)
+    assert "each snippet ran by itself" in headline(result)
 
 
 @pytest.mark.parametrize(("fast", "outcome"), [("load", "not_reproduced"), ("slowest", "measured")])

@@ -34,10 +34,9 @@ _SPAN = re.compile(
     r" (?:from|between))(?: \S+){0,2}$"
 )
 _CHANGING = re.compile(
-    r"\b(?:slower|slows|worse|longer|slowdown|increas\w+|degrad\w+|grow\w*|grew)\b"
-    r"(?!(?: \w+ly)? (?:than|as|when|for|with(?! (?:every|each)(?: \S+)? (?:version|release)))\b)"
+    r"\b(?:slower|slows|worse|longer|increas|degrad|grow|grew|with e(?:very|ach))"
 )
-_WENT_BACK = re.compile(r"\b(?:i|we|had to|have to|needed to|must) (?:go|went) as far back as")
+_WENT_BACK = re.compile(r"(?<!seems to )(?<!appears to )\b(?:go|went) as far back as")
 _EXPECTED = re.compile(r"(?i)\bexpect")
 _RETURNS = ("downgrad", "revert", "roll", "back", "pin", "stay", "stick")
 _ADVANCES = ("upgrad", "updat", "bump", "migrat")
@@ -263,7 +262,7 @@ def _contrast(
 def _tells_of_a_change(span: re.Match[str], words: Sequence[str]) -> bool:
     """Whether the first version of a span is more than the earliest that was tried."""
     text = " ".join(words)
-    # What is "slower in every release" does change, unlike what "grows with the rows" in each.
+    # What is "slower in every release" may change from one to the next.
     steps = span["every"] and _CHANGING.search(text)
     return bool(steps or _WENT_BACK.search(text) or _NO_HELP.search(text))
 

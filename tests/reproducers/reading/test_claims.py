@@ -509,8 +509,6 @@ def test_an_upgrade_in_hope_of_a_cure_states_no_good_version(end):
         "It is slow with shapely 1.3.0. Same with 1.4.0.",
         "It has been slow since at least shapely 1.3.0.",
         "It has been slow at least since shapely 1.3.0.",
-        "It is slow with every version from shapely 1.3.0 to 1.4.0.",
-        "The slow time grows with the number of rows in every version from 1.3.0 to 1.4.0.",
         "This slowness seems to go as far back as shapely 1.3.0.",
     ],
 )
@@ -594,6 +592,9 @@ def test_ipythons_warning_of_a_cache_is_no_reported_factor(start):
         "# union slow in 1.4.0\nIn 1.3.0 it finishes too quickly to notice.",
         "We have used this as far back as 1.3.0. With 1.4.0 it hangs.",
         "# union slow in 1.4.0\nI had to go as far back as 1.3.0 to get rid of the slowdown.",
+        "# union slow in 1.4.0\nTo get rid of the slowdown you need to go as far back as 1.3.0.",
+        "It takes more time with every release from 1.3.0 to 1.4.0.",
+        "It gets slower for large inputs in every release from 1.3.0 to 1.4.0.",
         "The runtime increases with each release from 1.3.0 to 1.4.0.",
         "There is a slowdown with every release between 1.3.0 and 1.4.0.",
         "Performance degrades in every release from 1.3.0 to 1.4.0.",
@@ -644,6 +645,8 @@ def test_of_several_labels_the_two_words_that_share_none_are_the_rivals():
     "said",
     [
         "The slowdown is in every version from shapely 1.3.0 to 1.4.0.",
+        "It is slow with every version from shapely 1.3.0 to 1.4.0.",
+        "The slow time grows with the number of rows in every version from 1.3.0 to 1.4.0.",
         "Memory grows in every version from shapely 1.3.0 to 1.4.0.",
         "It is slower than numpy in all versions from 1.3.0 to 1.4.0.",
         "It is slower than before with each release from 1.3.0 to 1.4.0.",

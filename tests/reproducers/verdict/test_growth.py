@@ -133,6 +133,17 @@ def test_a_leak_is_denied_only_where_it_could_have_shown(outcome, how):
     assert watch({"1": flat, "2": flat}, claim(good="1", bad="2"), **how)[0].outcome == outcome
 
 
+@pytest.mark.parametrize(
+    ("apart", "outcome"), [("stated", "not_reproduced"), ("guessed", "measured")]
+)
+def test_a_leak_in_a_variant_is_denied_only_where_a_person_marked_it(apart, outcome):
+    claimed = claim(bad="2")
+    claimed.evidence["apart"] = Evidence(status=apart, text="")
+    result, *_ = watch({"2": flat}, claimed)
+    subjects = (result.subjects[0].model_copy(update={"variant": "leaks", "named": True}),)
+    assert with_outcome(result.model_copy(update={"subjects": subjects})).outcome == outcome
+
+
 @pytest.mark.parametrize("shapes", [(leak, leak), (leak, flat), (flat, lambda at: 90 * MB)])
 def test_what_is_not_the_reported_leak_is_only_measured(shapes):
     result, *_ = watch(dict(zip("12", shapes, strict=True)), claim(good="1", bad="2"))
