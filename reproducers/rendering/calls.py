@@ -11,7 +11,7 @@ from reproducers.result import Gain, Result
 from reproducers.versions import read_version
 
 _GIT_URL = re.compile(r"(https://[\w.-]+/[\w.-]+/[\w.-]+?)(?:\.git)?/?", re.ASCII)
-_AS_OFTEN = 1.1
+AS_OFTEN = 1.1
 
 
 def place_of(frame: Frame) -> str:
@@ -39,28 +39,18 @@ def calls_words(calls: Calls | None) -> str:
     """`called 800× as often`. Empty where the calls were not counted."""
     if calls and calls.count(0) == 1:
         return "newly called" if calls[0] == 0 else "no longer called"
-    if (ratio := _ratio(calls)) is None:
+    if (ratio := calls_ratio(calls)) is None:
         return ""
-    if ratio > _AS_OFTEN:
+    if ratio > AS_OFTEN:
         return f"called {times(ratio)} as often"
     return (
         f"called {times(1 / ratio)} less often"
-        if ratio < 1 / _AS_OFTEN
+        if ratio < 1 / AS_OFTEN
         else "called as often as before"
     )
 
 
-def takes_longer_each(calls: Calls | None, before: float, after: float) -> bool | None:
-    """Which way the time of one call moved. None unless it clearly did."""
-    if (ratio := _ratio(calls)) is None:
-        return None
-    if 1 / _AS_OFTEN <= ratio <= _AS_OFTEN:
-        return after > before
-    shorter, longer = sorted((before * ratio, after))
-    return after > before * ratio if 0 < 2 * shorter < longer else None
-
-
-def _ratio(calls: Calls | None) -> float | None:
+def calls_ratio(calls: Calls | None) -> float | None:
     before, after = (min(count or 0, 10**15) for count in calls or (0, 0))
     return after / before if min(before, after) > 0 else None
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import cache
 
 from reproducers.calls import ChangedFunction
-from reproducers.rendering.calls import takes_longer_each
 from runners.environments.sources import Commit
 from runners.environments.sources.mirror import Hunk, Mirror
 from runners.explaining.function_changes import function_changes
@@ -46,12 +45,13 @@ def changed_functions(profiles: Profiles, diff: "Diff") -> list[ChangedFunction]
     ]
 
 
-def at_fault(found: Sequence[ChangedFunction], *, slower: bool) -> ChangedFunction | None:
+def at_fault(found: Sequence[ChangedFunction], profiles: Profiles) -> ChangedFunction | None:
     """The innermost, but one that is merely called more often gives way to a changed caller."""
 
     def costs_as_before(each: ChangedFunction) -> bool:
         counted = each.calls is not None and all(each.calls)
-        return counted and takes_longer_each(each.calls, each.before, each.after) != slower
+        longer = profiles.takes_longer_each(each.calls, each.before, each.after)
+        return counted and longer != profiles.slower
 
     return min(found, key=costs_as_before, default=None)
 

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
+from reproducers.calls import Calls
+from reproducers.rendering.calls import AS_OFTEN, calls_ratio
 from reproducers.reproducer import Reproducer
 from reproducers.result import Gain
 from runners.explaining.stacks import MOST_CHARACTERS, RATE, Site, Stacks
@@ -42,6 +44,20 @@ class Profiles:
         """Whether they differ the way of the change, by more than chance."""
         chance = math.sqrt(before * self.weights[0] ** 2 + after * self.weights[1] ** 2)
         return self.change(before, after) > _SIGMAS * chance
+
+    def takes_longer_each(self, calls: Calls | None, before: float, after: float) -> bool | None:
+        """From a function's seconds, which way one call's time moved. None unless clearly."""
+        if (ratio := calls_ratio(calls)) is None:
+            return None
+        if 1 / AS_OFTEN <= ratio <= AS_OFTEN:
+            return after > before
+        # If a call cost the same, the samples would fall on each side by its number of calls.
+        first, second = before / self.weights[0], after / self.weights[1]
+        share = self.weights[1] / (self.weights[1] + ratio * self.weights[0])
+        expected = share * (first + second)
+        by_chance = abs(first - expected) <= _SIGMAS * math.sqrt(expected * (1 - share))
+        shorter, longer = sorted((before * ratio, after))
+        return after > before * ratio if 0 < 2 * shorter < longer and not by_chance else None
 
 
 @dataclass(frozen=True)

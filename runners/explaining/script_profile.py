@@ -154,16 +154,13 @@ class ScriptProfile:
             after=self.change.after.version,
             gains=tuple(found),
             paths=call_tree.paths(profiles),
-            changed=at_fault(changed, slower=slower),
+            changed=at_fault(changed, profiles),
             tree=call_tree.nodes(profiles),
         )
         if not (found or explanation.paths or self.brief):
             self.notes.append(wording.BLANK_PROFILE)
         one_line = _is_one_line(before, after)
-        return Profiled(
-            explanation,
-            wording.profile(explanation, profiles.whole, slower=slower, one_line=one_line),
-        )
+        return Profiled(explanation, wording.profile(explanation, profiles, one_line=one_line))
 
     @cached_property
     def _diff(self) -> Diff | None:

@@ -2,18 +2,12 @@
 
 from collections.abc import Sequence
 
-from reproducers.calls import Calls, ChangedFunction
-from reproducers.rendering.calls import (
-    calls_words,
-    chain_words,
-    frame_words,
-    gain_name,
-    takes_longer_each,
-)
+from reproducers.calls import ChangedFunction
+from reproducers.rendering.calls import calls_words, chain_words, frame_words, gain_name
 from reproducers.rendering.formatting import listed
 from reproducers.rendering.quoting import ticked
 from reproducers.result import Difference, Explanation, Gain
-from runners.explaining.gains import growth
+from runners.explaining.gains import Profiles, growth
 from runners.explaining.swapping import Blame
 
 _LEAST_SHARE = 0.2
@@ -63,15 +57,19 @@ def blame(
     return f"{culprit} is at fault: the change stays after swapping {_moves(differing)}."
 
 
-def profile(found: Explanation, whole: float, *, slower: bool, one_line: bool) -> list[str | None]:
-    """`whole` is all the time that was added or saved. `one_line` leaves the script's line out."""
+def profile(found: Explanation, profiles: Profiles, *, one_line: bool) -> list[str | None]:
+    """`one_line` leaves the script's line out."""
+    whole, slower = profiles.whole, profiles.slower
     largest = {each.kind: each for each in reversed(found.gains)}
     changed, function = found.changed, largest.get("function")
-    texts = [_changed(changed, whole, slower=slower) if changed else None]
+    texts = [
+        _changed(changed, whole, slower=slower) + _calls(changed, profiles) if changed else None
+    ]
     if "line" in largest and not one_line:
         texts.append(gain(largest["line"], whole, slower=slower))
     if function and not (changed and function.name == f"{changed.function} ({changed.file})"):
-        texts.append(gain(function, whole, slower=slower))
+        text = gain(function, whole, slower=slower)
+        texts.append(text and text + _calls(function, profiles))
     for path in found.paths[:1]:
         share = _share(abs(path.after - path.before), whole)
         if len(path.frames) > 2 and share >= _LEAST_PATH_SHARE:
@@ -95,14 +93,14 @@ def _changed(found: ChangedFunction, whole: float, *, slower: bool) -> str:
         line = f", most of all on its {age} line {ticked(found.changed_line)}"
     return (
         f"{frame_words(found)} was changed, and {share:.0%} of the {_time(slower)} passes through "
-        f"it{line}.{_calls(found.calls, found.before, found.after)}"
+        f"it{line}."
     )
 
 
-def _calls(calls: Calls | None, before: float, after: float) -> str:
-    longer = takes_longer_each(calls, before, after)
+def _calls(found: ChangedFunction | Gain, profiles: Profiles) -> str:
+    longer = profiles.takes_longer_each(found.calls, found.before, found.after)
     each = "" if longer is None else f", and each call is {'slower' if longer else 'faster'}"
-    return f" It is {words}{each}." if (words := calls_words(calls)) else ""
+    return f" It is {words}{each}." if (words := calls_words(found.calls)) else ""
 
 
 def _share(part: float, whole: float) -> float:
@@ -123,8 +121,7 @@ def gain(found: Gain, whole: float, *, slower: bool) -> str | None:
         subject = f"The script's {place}" + (f", {ticked(text)}," if text else "")
     else:
         subject = f"{found.kind.capitalize()} {ticked(gain_name(found), 170)}"
-    calls = _calls(found.calls, found.before, found.after)
-    return f"{subject} accounts for {share:.0%} of the {_time(slower)}.{calls}"
+    return f"{subject} accounts for {share:.0%} of the {_time(slower)}."
 
 
 def partial_profile(version: str, seconds: float) -> str:

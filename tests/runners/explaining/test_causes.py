@@ -89,7 +89,7 @@ def test_a_function_that_changed_at_no_cost_is_not_blamed_for_its_caller(world, 
 
     _, result = explained(world, version("def rest():\n    sleep(0.01)\n", 5), version(helper, 50))
     assert result.explanations[0].changed.function == "work"
-    assert "It is called 10× as often" in causes(result)[1]
+    assert any(cause.endswith("It is called 10× as often.") for cause in causes(result))
 
 
 def test_what_a_generator_yields_is_not_counted_as_calls(world):

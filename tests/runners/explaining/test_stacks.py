@@ -133,3 +133,12 @@ def test_a_script_line_stays_inside_its_backticks_and_a_small_gain_says_nothing(
     gain = Gain(kind="line", name="line 2: f() # ` @maintainer", before=0, after=1)
     assert "`f() # ' @maintainer`" in wording.gain(gain, 2, slower=True)
     assert wording.gain(gain, 20, slower=True) is None
+
+
+def test_too_few_samples_do_not_show_that_a_call_got_slower():
+    sampled = Profiles(stacks.Stacks(), stacks.Stacks(), slower=True)
+    assert sampled.takes_longer_each((5, 50), 0.01, 0.565) is None
+    assert sampled.takes_longer_each((5, 50), 0.1, 5.65) is True
+    assert sampled.takes_longer_each((5, 50), 0.5, 0.565) is False
+    looped = Profiles(stacks.Stacks(), stacks.Stacks(), slower=True, weights=(5e-4, 5e-4))
+    assert looped.takes_longer_each((5, 50), 0.01, 0.565) is True
