@@ -181,6 +181,7 @@ def test_a_changed_function_in_cython_is_named(tmp_path):
     }
     with World(tmp_path, upstream=True) as world:
         changes = [files | {"slowpoke/core.pyx": CYTHON % turns} for turns in (10**7, 10**9)]
-        _, result = explained(world, *changes)
+        shas = world.repository.commits(changes)
+        result = world.run(world.plan(*shas, explain=True, timeout=60))
     changed = result.explanations[0].changed
     assert (changed.function, changed.path, changed.line) == ("work", "slowpoke/core.pyx", None)
