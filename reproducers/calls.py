@@ -5,6 +5,13 @@ from reproducers.values import Value
 Calls = tuple[int | None, int | None]
 """How often a function was called before and after. Where the fast side has no call, the slow side
 is not counted."""
+AS_OFTEN = 1.1
+"""Counts of calls within this ratio are taken as equal."""
+
+
+def calls_ratio(calls: Calls | None) -> float | None:
+    before, after = (min(count or 0, 10**15) for count in calls or (0, 0))
+    return after / before if min(before, after) > 0 else None
 
 
 class Frame(Value):

@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from reproducers.calls import Calls, ChangedFunction, Frame
+from reproducers.calls import AS_OFTEN, Calls, ChangedFunction, Frame, calls_ratio
 from reproducers.rendering.changes import times
 from reproducers.rendering.quoting import ticked
 from reproducers.result import Gain, Result
 from reproducers.versions import read_version
 
 _GIT_URL = re.compile(r"(https://[\w.-]+/[\w.-]+/[\w.-]+?)(?:\.git)?/?", re.ASCII)
-AS_OFTEN = 1.1
 
 
 def place_of(frame: Frame) -> str:
@@ -48,11 +47,6 @@ def calls_words(calls: Calls | None) -> str:
         if ratio < 1 / AS_OFTEN
         else "called as often as before"
     )
-
-
-def calls_ratio(calls: Calls | None) -> float | None:
-    before, after = (min(count or 0, 10**15) for count in calls or (0, 0))
-    return after / before if min(before, after) > 0 else None
 
 
 def repository_address(result: Result) -> str | None:

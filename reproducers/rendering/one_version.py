@@ -6,7 +6,7 @@ from reproducers.metrics.measuring import FIRST
 from reproducers.rendering.changes import VOCABULARY, ceiling_words, predicate
 from reproducers.rendering.formatting import as_reported, quantity
 from reproducers.rendering.quoting import one_line, ticked
-from reproducers.rendering.subjects import name_of, value_of
+from reproducers.rendering.subjects import LIMIT_NAMES, name_of, value_of
 from reproducers.result import SCRIPT_TIME, Result, Subject
 from reproducers.verdict.claims import claim_of
 from reproducers.verdict.lookup import change_in, newest_row, subject_at
@@ -43,12 +43,11 @@ def other_timings(result: Result, subject: Subject) -> str:
 
 def failure_words(subject: Subject) -> str:
     """Figures from before a failure may be of the setup alone."""
-    if subject.status != "partial":
+    limit, line = subject.limit, subject.error_line
+    if subject.status != "partial" or not (limit or line):
         return ""
-    if subject.limit:
-        return f"It is stopped at the {subject.limit} limit, so that may not be the reported work."
-    line = subject.error_line
-    return f"It fails on line {line}, so that may not be the reported work." if line else ""
+    ends = f"is stopped at the {LIMIT_NAMES[limit]}" if limit else f"fails on line {line}"
+    return f"It {ends}, so that may not be the reported work."
 
 
 def reported_cost(result: Result) -> str:

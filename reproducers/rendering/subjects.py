@@ -15,7 +15,7 @@ from reproducers.verdict.lookup import baseline_for, change_in
 from reproducers.versions import read_version
 
 _PLAIN_VERSION = re.compile(r"[\w.+:/-]{1,48}", re.ASCII)
-_LIMITS = {
+LIMIT_NAMES = {
     "time": "time limit",
     "memory": "memory limit",
     "processes": "process limit",
@@ -95,8 +95,8 @@ def trouble_of(subject: Subject, limit: int = 300) -> str | None:
         subject.status, subject.status
     )
     error = one_line(subject.error or "", limit).rstrip(".")
-    if subject.limit and subject.status != "timeout" and _LIMITS[subject.limit] not in error:
-        state += f", hit the {_LIMITS[subject.limit]}"
+    if subject.limit and subject.status != "timeout" and LIMIT_NAMES[subject.limit] not in error:
+        state += f", hit the {LIMIT_NAMES[subject.limit]}"
     if subject.error_line and f"line {subject.error_line}" not in error:
         error += f"{', ' if error else ''}line {subject.error_line}"
     return f"{state}: {error}" if error else state

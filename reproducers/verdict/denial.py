@@ -161,10 +161,8 @@ def _on_points(result: Result, claim: Claim, before: Subject, after: Subject) ->
             change = change.inverse() if claimed_row(result) is before else change
             if change.verdict == "slower" or change.slowdown >= _LOOKS_REAL:
                 yield Remark("sign_of_change", metric=name)
-    guessed, variants = (
-        claim.status("order") != "stated",
-        before.point.variant != after.point.variant,
-    )
+    guessed = claim.status("order") != "stated"
+    variants = before.point.variant != after.point.variant
     # A variant that is named "fast path" may be the one that fails to be fast.
     if (guessed or variants) and result.verdict in ("slower", "faster"):
         yield Remark("point_guessed")

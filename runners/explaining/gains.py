@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
-from reproducers.calls import Calls
-from reproducers.rendering.calls import AS_OFTEN, calls_ratio
+from reproducers.calls import AS_OFTEN, Calls, calls_ratio
 from reproducers.reproducer import Reproducer
 from reproducers.result import Gain
 from runners.explaining.stacks import MOST_CHARACTERS, RATE, Site, Stacks

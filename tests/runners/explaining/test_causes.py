@@ -32,9 +32,9 @@ def commit(doc="Work.", extra="", seconds=0.005):
     return package(source=WALK.format(doc, extra)) | {"slowpoke/sizes.py": SIZES.format(seconds)}
 
 
-def explained(world, *changes):
+def explained(world, *changes, **options):
     shas = world.repository.commits(changes)
-    return shas, world.run(world.plan(*shas, explain=True))
+    return shas, world.run(world.plan(*shas, explain=True, **options))
 
 
 def test_the_changed_function_leads_though_the_time_is_in_a_file_that_stayed(world):
@@ -154,8 +154,7 @@ def test_a_changed_function_in_c_is_named(tmp_path):
     files = {"setup.py": SETUP, "slowpoke/__init__.py": "from slowpoke.core import work\n"}
     with World(tmp_path, upstream=True) as world:
         changes = [files | {"src/core.c": EXTENSION % turns} for turns in (10**7, 10**9)]
-        shas = world.repository.commits(changes)
-        result = world.run(world.plan(*shas, explain=True, timeout=60))
+        _, result = explained(world, *changes, timeout=60)
     changed = result.explanations[0].changed
     assert (changed.function, changed.path, changed.native) == ("spin_around", "src/core.c", True)
 
@@ -181,7 +180,6 @@ def test_a_changed_function_in_cython_is_named(tmp_path):
     }
     with World(tmp_path, upstream=True) as world:
         changes = [files | {"slowpoke/core.pyx": CYTHON % turns} for turns in (10**7, 10**9)]
-        shas = world.repository.commits(changes)
-        result = world.run(world.plan(*shas, explain=True, timeout=60))
+        _, result = explained(world, *changes, timeout=60)
     changed = result.explanations[0].changed
     assert (changed.function, changed.path, changed.line) == ("work", "slowpoke/core.pyx", None)
