@@ -32,6 +32,8 @@ _OF_THE_PAST = word_set(
     "master main nightly upgrade upgrading upgraded downgrade downgrading regression regressed"
 )
 _NO_RIVAL = word_set("expected expect necessary needed should usual normal anticipated ought")
+_LEADING = word_set("in on with under using when if for at my our")
+"""After these, what a thing is slower than may be the same thing elsewhere."""
 _FILLERS = word_set(
     "a an the is are it its this that of to in on for with and or by as than much very more times "
     "when using use slow slower fast faster import from print range timeit time loop"
@@ -53,6 +55,7 @@ class Comparison(NamedTuple):
     slow: frozenset[str]
     fast: frozenset[str]
     evidence: Evidence
+    in_a_version: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,8 +92,12 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
         words = sentence.words
         pivot = next((i for i, word in enumerate(words) if word in CONTRASTS), 0)
         end = next((i for i in range(pivot + 2, len(words)) if words[i] in BREAKS), len(words))
-        # In "slower than B in 1.2", the version is of both sides.
-        end = next((i for i in range(pivot, end) if sentence.matches[i]["dotted"]), end)
+        shared = False
+        # In "slower than B in toy 1.2", the version and its package are of both sides.
+        if version := next((i for i in range(pivot, end) if sentence.matches[i]["dotted"]), None):
+            is_whole = words[pivot + 1] not in _LEADING and version - 2 > pivot + 1
+            shared = is_whole and words[version - 2] in ("in", "on", "with")
+            end = version - 2 if shared else version
         left, right = words[:pivot], words[pivot + 1 : end]
         tone = tone_before(sentence, pivot)
         numbered = end < len(words) and not _telling(" ".join(right))
@@ -100,7 +107,7 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
             continue
         ends = [_telling(" ".join(part)) for part in (left, right)][:: tone.sign]
         status = Evidence(status="stated" if tone.clear else "guessed", text=sentence.quote(pivot))
-        yield Comparison(ends[0], ends[1], status)
+        yield Comparison(ends[0], ends[1], status, shared)
 
 
 def timed_comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:

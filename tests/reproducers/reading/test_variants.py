@@ -152,6 +152,35 @@ def test_a_version_after_the_comparison_is_the_reporters(title):
     assert (claim.slow.variant, claim.good, claim.bad) == ("np.sum(a)", None, "1.26.0")
 
 
+def test_the_package_beside_that_version_is_on_neither_side():
+    script = (
+        "t = time()\nf()\nprint('numba:', time() - t)\nt = time()\ng()\nprint('numpy:', time() - t)"
+    )
+    body = fenced(f"from time import time\nfrom numba import f, g\n{script}")
+    body += fenced("numba: 0.6134\nnumpy: 0.0061", "text")
+    claim = read(body, "numba", "My function is slower than numpy on numba 0.60.0").claim
+    assert (claim.slow.variant, claim.good, claim.bad) == ("numba", None, "0.60.0")
+
+
+@pytest.mark.parametrize(
+    ("rival", "good"),
+    [
+        ("a plain loop in numpy", None),
+        ("MATLAB with numpy", None),
+        ("numpy", "1.26.0"),
+        ("in numpy", "1.26.0"),
+        ("on a laptop with numpy", "1.26.0"),
+        ("sum in numpy", "1.26.0"),
+        ("it is in numpy", "1.26.0"),
+        ("it did in numpy", "1.26.0"),
+        ("the same call in numpy", "1.26.0"),
+    ],
+)
+def test_a_rival_that_the_script_lacks_makes_no_version_the_fast_one(rival, good):
+    claim = read(SETUP + fenced("np.sum(a)"), title=f"sum is slower than {rival} 1.26.0").claim
+    assert (claim.good, claim.alone) == (good, good is None)
+
+
 @pytest.mark.parametrize(
     ("words", "slow", "fast"),
     [
