@@ -296,6 +296,8 @@ class Result(Value):
     subjects: tuple[Subject, ...] = ()
     contrasts: tuple[Contrast, ...] = ()
     """When there are any, the verdict rests on them and not on versions."""
+    second_run: tuple[float, float] | None = None
+    """Seconds of the slow code and the fast code when each has run before, if the gap is gone."""
     findings: tuple[Finding, ...] = ()
     bisection: Bisection | None = None
     explanations: tuple[Explanation, ...] = ()

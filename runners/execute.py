@@ -25,6 +25,7 @@ from runners.faults import check_room, disk_failure, failure, is_of_the_disk
 from runners.outages import Outage
 from runners.run_context import RunContext, open_run_context
 from runners.sandbox import SandboxUnavailable
+from runners.second_run import with_second_run
 from runners.settings import RunnerSettings
 from runners.shown_values import with_values_shown
 from runners.small_leaks import with_small_leak
@@ -122,6 +123,7 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
         result = with_values_shown(context, selection.targets, result)
         selection, result = with_earlier_baseline(context, selection, result)
         result = with_small_leak(context, selection.targets, result)
+        result = with_second_run(context, selection.targets, result)
         result = with_lines_left_out(result, left_out)
     result = _among_releases(context, result)
     result = explain(context, result, selection.targets)

@@ -93,8 +93,8 @@ _WARNINGS = {
     "show. Have the script print the memory in use.",
     "peaks_higher": "{version:version} needs some megabytes more, which is little beside the rest "
     "of the script. Have the script print the memory of the step that matters.",
-    "timed_first": "`{metric}` is timed first and only once, so it includes any one-off cost of a "
-    "first call. To rule that out, do the same work once before timing it.",
+    "timed_cold": "The slow timing includes any one-off cost of a first call. To rule that out, do "
+    "the same work once before timing it.",
     "little_work": "The script does next to no work after its imports, so it may not reach the "
     "slow part.",
     "brief_variants": "The variants ran once each, and so briefly that one-off costs may hide a "
@@ -264,9 +264,14 @@ _NO_ANSWER = {
     "sign_of_change": "That does not rule the report out, since `{metric}` seems to differ.",
     "about_memory": "The report is about memory, which shows no such change.",
     "other_kind": "The report is about {about}, for which the script prints no such pair.",
+    "only_at_first": "That holds only the first time. Run again in the same process, they take "
+    "{slow:seconds} and {fast:seconds}, so the gap may be a one-off cost, such as compiling or "
+    "filling a cache.",
     "two_sizes": "Two sizes do not show how the cost grows. Give three or more with `--set`.",
     "larger_size": "The two differ only in a size, which may account for that. Give three or more "
     "sizes with `--set` to see how the cost grows.",
+    "larger_input": "{slow:code} is made larger than {fast:code}, which may account for that. Give "
+    "both the same input.",
     "unequal_repeats": "The two repeat their work unequally often: {slow:,} against {fast:,}. Make "
     "the counts equal, or divide each total by its count.",
     "far_less_work": "The report has {figure:code} for {version:version}, so the script may not do "

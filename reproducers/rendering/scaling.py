@@ -70,6 +70,8 @@ def answer_words(result: Result, answer: ScalingAnswer) -> tuple[str, str, str]:
     more = []
     if answer.changed:
         more.append(_gap(*answer.leading))
+    elif answer.square_at:
+        more.append(f"Line {answer.square_at} makes a square input, whose elements grow as fast.")
     elif answer.kind == "inconclusive":
         more.append("The samples are too few or too noisy to be sure.")
     elif claimed and answer.kind != "reproduced" and not _reaches(answer, claimed):

@@ -1,12 +1,20 @@
 """Where a script does the same work many times over, and the script with fewer of those repeats."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from reproducers.script.clocks import measures_itself
-from reproducers.script.syntax import DEFINITIONS, ParsedSource, callee, dotted, source_of, walk
+from reproducers.script.syntax import (
+    DEFINITIONS,
+    FUNCTIONS,
+    ParsedSource,
+    callee,
+    dotted,
+    source_of,
+    walk,
+)
 from reproducers.script.variants import timing_statements
 
 FEWEST = 3
@@ -74,10 +82,18 @@ class Repeats:
 
     def total_of(self, first_line: int) -> int | None:
         """How many repeats the one timing from that line on adds up, unless anything is divided."""
-        nodes = [each for each in self._source.nodes if getattr(each, "lineno", 0) >= first_line]
+        own = [node for node in self._source.body if node.lineno >= first_line]
+        called = {callee(n) for node in own for n in walk(node) if isinstance(n, ast.Call)}
+        timers = [
+            node
+            for node in self._source.body
+            if isinstance(node, FUNCTIONS) and node.name in called
+            if measures_itself(self._source.segment(node))
+        ]
+        nodes = {each for node in (*own, *timers) for each in walk(node)}
         if any(isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) for node in nodes):
             return None
-        counts = [each for each in self._timed_counts() if each.repeater.lineno >= first_line]
+        counts = [each for each in self._timed_counts(timers) if each.repeater in nodes]
         return (counts[0].written or None) if len(counts) == 1 else None
 
     def can_divide(self, divisor: float) -> bool:
@@ -96,18 +112,25 @@ class Repeats:
             elif isinstance(node, ast.Call) and callee(node) in _TIMERS:
                 yield from self._counts_of_timeit(node)
 
-    def _timed_counts(self) -> Iterator[Count]:
-        """A loop outside the clock only warms up, and one in a function is the work itself."""
-        clocks = timing_statements(self._source)
+    def _timed_counts(
+        self, timers: Sequence[ast.FunctionDef | ast.AsyncFunctionDef]
+    ) -> Iterator[Count]:
+        """A loop outside the clock only warms up, and one inside the timed call is the work."""
+        yield from self._between_clocks(self._source.body, timing_statements(self._source))
+        for timer in timers:
+            clocks = [node for node in timer.body if measures_itself(ast.unparse(node))]
+            yield from self._between_clocks(timer.body, clocks)
+        for call in (each for each in self._source.calls if callee(each) in _TIMERS):
+            for keyword in (each for each in call.keywords if each.arg == "number"):
+                yield from self._count(call, keyword.value)
+
+    def _between_clocks(self, body: Sequence[ast.stmt], clocks: list[ast.stmt]) -> Iterator[Count]:
         is_timed = not clocks
-        for node in self._source.body:
+        for node in body:
             if node in clocks:
                 is_timed = not any(isinstance(getattr(n, "op", None), ast.Sub) for n in walk(node))
             elif isinstance(node, ast.For) and is_timed:
                 yield from self._count_of_loop(node)
-        for call in (each for each in self._source.calls if callee(each) in _TIMERS):
-            for keyword in (each for each in call.keywords if each.arg == "number"):
-                yield from self._count(call, keyword.value)
 
     def _count_of_loop(self, loop: ast.For) -> Iterator[Count]:
         if (limit := _limit_of(loop)) and self._has_like_iterations(loop):

@@ -143,6 +143,8 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
         return Remark("memory_of_imports")
     if more_work := explained_by_work(result, change.size):
         return more_work
+    if again := result.second_run:
+        return Remark("only_at_first", slow=again[0], fast=again[1])
     if far_less or result.contrasts or deciding_pair(result):
         return far_less
     fast, slow = (subject, baseline) if backwards else (baseline, subject)

@@ -29,6 +29,12 @@ def claimed_row(result: Result) -> Subject | None:
     return called_slow(result.plan.reproducer, *pair) if pair and result.plan else None
 
 
+def slow_and_fast(result: Result) -> tuple[Subject, Subject] | None:
+    """The deciding pair, with the row that the report calls slow first."""
+    pair = deciding_pair(result)
+    return pair and (pair if claimed_row(result) is pair[0] else (pair[1], pair[0]))
+
+
 def row_at(result: Result, version: str, point: AxisPoint) -> Subject | None:
     rows = (each for each in result.subjects if not each.setting)
     return next((each for each in rows if (each.version, each.point) == (version, point)), None)

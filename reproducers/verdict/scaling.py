@@ -7,6 +7,9 @@ from typing import Literal
 
 from reproducers.reproducer import Claim
 from reproducers.result import Result, Scaling, Subject
+from reproducers.script.points import reproducer_at
+from reproducers.script.preamble import own_source
+from reproducers.script.square_inputs import square_input
 from reproducers.size_axis import asks_scaling
 from reproducers.verdict.claims import claim_of, is_reversed, stands_for
 from reproducers.verdict.points import deciding_pair
@@ -55,6 +58,8 @@ class ScalingAnswer:
     changed: bool = False
     """Whether they are two versions, of which the second is the steeper."""
     still_in_newest: bool | None = None
+    square_at: int | None = None
+    """The line whose n×n input accounts for the reported growth."""
 
 
 def curve_key(subject: Subject, parameter: str) -> tuple[str, Hashable]:
@@ -174,6 +179,8 @@ def _answer(
     changed: bool = False,
 ) -> ScalingAnswer:
     worst = max(leading, key=lambda each: each.scaling.exponent)
+    if kind == "reproduced" and not changed and (line := _square_at(result, worst)):
+        return ScalingAnswer("measured", leading, square_at=line)
     peers = (each for each in fitted(result) if _variation(each) == _variation(worst))
     newest = next((each for each in peers if each.subject.newest), None)
     still = None
@@ -183,6 +190,14 @@ def _answer(
             floor = (leading[0].scaling.exponent + leading[1].scaling.exponent) / 2
         still = newest == worst or _is_beyond(newest, floor)
     return ScalingAnswer(kind, leading, changed, still)
+
+
+def _square_at(result: Result, curve: Fitted) -> int | None:
+    of_two = claim_of(result).scaling in ("superlinear", "quadratic")
+    if result.plan is None or not of_two or _is_beyond(curve, _FLOORS["cubic"]):
+        return None
+    source = own_source(reproducer_at(result.plan.reproducer, curve.subject.point))
+    return square_input(source, curve.scaling.parameter)
 
 
 def _bears_out(curve: Fitted, claim: Claim) -> bool | None:

@@ -45,8 +45,6 @@ def warnings_on(
     yield from on_crashes_at_exit(rows)
     if headline.kind != "contrast":
         yield from _on_printed(asked, estimates, headline)
-    elif estimates[headline].verdict == "slower" and _is_timed_cold(asked, headline):
-        yield Remark("timed_first", metric=headline.b)
     yield from on_blind_spots(asked, estimates[headline], headline)
     yield from on_unsettled(asked, estimates, headline)
     if coarse := _coarse(asked, headline):
@@ -57,13 +55,6 @@ def warnings_on(
         yield from _on_rounds(asked, estimates[headline], headline)
     elif estimates[headline].verdict == "inconclusive":
         yield Remark("budget_too_close" if any(s.cut for s in samples) else "limit_too_close")
-
-
-def _is_timed_cold(asked: ComparisonSet, contrast: Key) -> bool:
-    row = asked.rows[contrast.after]
-    once = not (asked.plan.reproducer.calibrated or contrast.b + FIRST in row.printed)
-    timings = (name for name in row.printed if row.definitions[name].kind != "memory")
-    return once and next(timings, None) == contrast.b
 
 
 def on_crashes_at_exit(rows: Sequence[SubjectSamples]) -> Iterator[Remark]:

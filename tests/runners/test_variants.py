@@ -131,3 +131,31 @@ def test_unequal_counts_neither_make_a_gap_nor_hide_one(run, slow, fast, outcome
     result = run(fenced(script), "1.0.0")
     assert result.outcome == outcome
     assert ("Make the counts equal" in headline(result)) == (outcome == "measured")
+
+
+@pytest.mark.parametrize(("counts", "outcome"), [((10, 2), "measured"), ((2, 2), "reproduced")])
+def test_counts_are_also_seen_in_functions_that_time_themselves(run, counts, outcome):
+    script = "import gap, time\n"
+    calls = ("sleep(0.02)" if outcome == "measured" else "wrapped()", "raw()")
+    for name, call, count in zip(("slow", "fast"), calls, counts, strict=True):
+        script += f"def {name}():\n    t = time.time()\n    for _ in range({count}): gap.{call}\n"
+        script += f"    print('{name}', time.time() - t)\n"
+    result = run(fenced(script + "slow()  # slow\nfast()  # fast"), "1.0.0")
+    assert result.outcome == outcome
+    assert ("10 against 2" in headline(result)) == (outcome == "measured")
+
+
+@pytest.mark.parametrize(
+    ("size", "rival", "outcome"),
+    [
+        (10_000, "gap.sleep(few / 5e4)", "measured"),
+        (10_000, "gap.work(few)", "reproduced"),
+        (1024, "gap.sleep(few / 5e4)", "reproduced"),
+    ],
+)
+def test_other_code_on_a_smaller_input_is_no_fair_rival(run, size, rival, outcome):
+    script = f"import gap\nmany = int({size})\nfew = int(1000)\n"
+    script += f"%time gap.work(many)  # 8 s\n%time {rival}  # 1 s"
+    result = run(fenced(script), "1.0.0", title="work is slow in gap 1.0.0")
+    assert result.outcome == outcome
+    assert ("`many` is made larger than `few`" in headline(result)) == (outcome == "measured")

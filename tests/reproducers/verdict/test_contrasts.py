@@ -26,14 +26,6 @@ def test_a_gap_is_denied_only_in_a_version_that_the_report_names(named, kind):
     assert ("the report does not name 1.0" in headline(result)) != named
 
 
-@pytest.mark.parametrize(
-    ("times", "warned"), [({"layer": 9, "raw": 1}, True), ({"raw": 1, "layer": 9}, False)]
-)
-def test_the_first_timing_may_hold_a_one_off_cost(times, warned):
-    result = run({"1.0": prints(**times)}, claim=CLAIM)
-    assert any("one-off cost of a first call" in each for each in result.warnings) == warned
-
-
 def test_a_wide_gap_in_both_versions_takes_no_rounds_to_compare_the_versions():
     rows = {"1.0": prints(raw=1, layer=90), "2.0 aside": prints(raw=1.2, layer=99)}
     assert run(rows, claim=CLAIM).processes == 4

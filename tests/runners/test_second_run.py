@@ -1,0 +1,93 @@
+"""A gap between two pieces of code that is there only the first time."""
+
+import pytest
+
+from reproducers.rendering.answer import headline
+from reproducers.result import Result
+from tests.support.index import LocalIndex
+from tests.support.reading import fenced
+from tests.support.toy import run_plan, toy_plan
+
+pytestmark = pytest.mark.slow
+
+SOURCE = """
+from functools import cache, wraps
+from time import sleep
+
+def jit(function):
+    compile = cache(lambda: sleep(0.4))
+    return wraps(function)(lambda *args: (compile(), function(*args)))
+
+def plain(seconds=0.02): sleep(seconds)
+def heavy(): sleep(0.4)
+lazy = jit(plain)
+cached = cache(plain)
+"""
+CLOCKS = """
+t = time.time()
+{0}
+print("wrapped", time.time() - t)
+t = time.time()
+{1}
+print("raw", time.time() - t)
+"""
+FORMS = {
+    "clocks": CLOCKS,
+    "a helper": """
+def bench(name, work):
+    t = time.time()
+    work()
+    print(name, time.time() - t)
+bench("wrapped", lambda: {0})
+bench("raw", lambda: {1})
+""",
+    "magics": "%time {0}  # slow\n%time {1}  # fast",
+    "marks": "# variant: slow\n{0}\n# variant: fast\n{1}",
+}
+
+
+@pytest.fixture
+def run(tmp_path):
+    def ran(script, title="wrapped is slower than raw in toy 1.0.0"):
+        plan = toy_plan(f"# {title}\n\n" + fenced(f"import time, toy\n{script}"))
+        with LocalIndex() as index:
+            index.add("toy", "1.0.0", SOURCE)
+            return run_plan(plan, index, tmp_path)
+
+    return ran
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(("slow", "outcome"), [("lazy", "measured"), ("heavy", "reproduced")])
+def test_only_a_gap_that_comes_again_is_reproduced(run, form, slow, outcome):
+    result = run(FORMS[form].format(f"toy.{slow}()", "toy.plain()"))
+    assert (result.outcome, bool(result.second_run)) == (outcome, outcome == "measured")
+    assert ("only the first time" in headline(result)) == (outcome == "measured")
+    assert not any("one-off" in each for each in result.warnings)
+    assert result.repaired is None
+    assert headline(Result.model_validate_json(result.model_dump_json())) == headline(result)
+
+
+def test_a_function_of_the_variant_is_not_compiled_anew(run):
+    own = "@toy.jit\ndef own(): toy.plain()\nown()"
+    assert run(FORMS["marks"].format(own, "toy.plain()")).second_run
+
+
+def test_the_second_run_has_the_input_of_the_first(run):
+    script = "seconds = 0.4" + CLOCKS.format("toy.plain(seconds); seconds = 0.02", "toy.plain()")
+    assert run(script).outcome == "reproduced"
+
+
+def test_work_that_is_cached_on_both_sides_counts_as_it_first_ran(run):
+    assert run(CLOCKS.format("toy.cached(0.5)", "toy.cached(0.05)")).outcome == "reproduced"
+
+
+def test_a_report_about_the_first_call_means_it(run):
+    title = "The first call of wrapped is slower than raw in toy 1.0.0"
+    assert run(CLOCKS.format("toy.lazy()", "toy.plain()"), title).outcome == "reproduced"
+
+
+def test_work_that_cannot_run_twice_gets_a_warning(run):
+    result = run("left = [1]" + CLOCKS.format("left.pop(), toy.lazy()", "toy.plain()"))
+    assert result.outcome == "reproduced"
+    assert any("one-off cost of a first call" in each for each in result.warnings)
