@@ -46,6 +46,8 @@ class Growth(Value):
     """A few dozen of one process's readings: seconds since that statement began, and bytes."""
     sites: tuple[Site, ...] = ()
     """The largest first."""
+    holder: str | None = None
+    """The script's variable through which what grows can be reached. The script can forge it."""
     traced_by: Literal["memray", "tracemalloc"] | None = None
 
     @property

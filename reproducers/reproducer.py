@@ -24,11 +24,12 @@ Part = Literal[
     "detail",
     "alike",
     "apart",
+    "python2",
 ]
 """A part of a claim. `order` is which version is the worse, `change` that anything is claimed,
 `growth` that memory keeps growing, `drift` that the same work takes ever longer, `detail` that the
-cost is one which totals can hide, `alike` that a hoped-for gain did not come, and `apart` that
-each variant is meant to run by itself."""
+cost is one which totals can hide, `alike` that a hoped-for gain did not come, `apart` that
+each variant is meant to run by itself, and `python2` that it was seen only under Python 2."""
 ClaimedScaling = Literal["linear", "superlinear", "quadratic", "cubic"]
 Status = Literal["stated", "guessed", "unknown"]
 Standing = Literal["named", "likely", "possible"]
@@ -205,6 +206,7 @@ class Claim(Value):
             "detail": False,
             "alike": False,
             "apart": False,
+            "python2": False,
         }
         return "stated" if given[part] else "unknown"
 

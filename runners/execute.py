@@ -22,6 +22,7 @@ from runners.environments.sources import one_name_each, with_merge_base
 from runners.explaining import explain
 from runners.failing_lines import with_lines_left_out, without_failing_lines
 from runners.faults import check_room, disk_failure, failure, is_of_the_disk
+from runners.holders import with_holder
 from runners.outages import Outage
 from runners.run_context import RunContext, open_run_context
 from runners.sandbox import SandboxUnavailable
@@ -30,7 +31,7 @@ from runners.settings import RunnerSettings
 from runners.shown_values import with_values_shown
 from runners.small_leaks import with_small_leak
 from runners.spelling import spelling_warnings
-from runners.stand_ins import compared_where_it_runs, for_uninstallable
+from runners.stand_ins import compared_where_it_runs, for_uninstallable, without_baseline
 from runners.trial import on_fitting_device
 from runners.unavailable import refusal
 from runners.watcher import Stopped, Watcher
@@ -120,9 +121,11 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
     else:
         selection, result = compared_where_it_runs(context, selection)
         result, left_out = without_failing_lines(context, selection.targets, result)
+        selection, result = without_baseline(context, selection, result)
         result = with_values_shown(context, selection.targets, result)
         selection, result = with_earlier_baseline(context, selection, result)
         result = with_small_leak(context, selection.targets, result)
+        result = with_holder(context, selection.targets, result)
         result = with_second_run(context, selection.targets, result)
         result = with_lines_left_out(result, left_out)
     result = _among_releases(context, result)

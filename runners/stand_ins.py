@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from reproducers.axes import asks_about_axis
-from reproducers.releases import Selection, Target
+from reproducers.axes import asks_about_axis, axes_of
+from reproducers.releases import OVERRIDE, Selection, Target
 from reproducers.result import Result, Subject
 from reproducers.verdict.lookup import deciding_subject
+from reproducers.verdict.one_version import only_subject
 from runners.comparing import prepare
 from runners.fewer_repeats import compare_within_budget
 from runners.run_context import RunContext
@@ -51,6 +52,33 @@ def compared_where_it_runs(context: RunContext, selection: Selection) -> tuple[S
             if stands:
                 return moved, result
     return selection, result
+
+
+def without_baseline(
+    context: RunContext, selection: Selection, result: Result
+) -> tuple[Selection, Result]:
+    """Where the script fails in a baseline that was only guessed, the reported version's cost."""
+    plan, (guessed, *others) = context.plan, selection.targets
+    claim, failed = plan.reproducer.claim, result.subjects[:1]
+    if plan.versions or axes_of(plan.reproducer) or claim.good or claim.alone or guessed.named:
+        return selection, result
+    if result.verdict != "failed" or not (others and failed and failed[0].status == "failed"):
+        return selection, result
+    if not any(row.metrics for row in result.subjects if row.version == others[0].version):
+        return selection, result
+    alone = claim.model_copy(update={"alone": True})
+    script = plan.reproducer.model_copy(update={"claim": alone})
+    tried = second_try(
+        context, result, others, answers=lambda r: bool(only_subject(r)), script=script
+    )
+    if not tried.stands:
+        return selection, tried.kept
+    guess = (
+        f"The report names no fast version, and the script fails in {guessed.version}. "
+        f"So {others[0].version} is measured alone. {OVERRIDE}"
+    )
+    update = {"targets": tuple(others), "guesses": (guess,), "claim": alone}
+    return selection.model_copy(update=update), tried.kept
 
 
 def _answering_row(selection: Selection, result: Result) -> Subject | None:

@@ -255,6 +255,7 @@ _NO_ANSWER = {
     "variants_cut": "That does not rule the report out, since each snippet ran by itself.",
     "newer_surroundings": "The report is older than any Python that runs here, so its "
     "dependencies differed too.",
+    "python2": "That does not rule the report out, since it is from Python 2 and this is Python 3.",
     "unrun": "That does not rule the report out, since the script may leave out this part: "
     f"{{quote:code}}. {_POST_SCRIPT}",
     "says_alike": "The complaint may be that nothing improved: {quote:code}.",
@@ -290,6 +291,7 @@ _NO_ANSWER = {
     "little_memory": "The script uses too little memory to show a change. Make its data larger.",
     "growth_not_claimed": "The report may be about how much memory is used, and not its growth.",
     "script_collects": "The script keeps what it makes on line {line}, so this may be no leak.",
+    "script_holds": "What grows is held by the script's {name:code}, so this may be no leak.",
     "collector_off": "The script turns the garbage collector off on line {line}, so this may be "
     "only garbage.",
     "times_less": "{version:version} printed fewer timings, so it may have skipped some work.",

@@ -77,6 +77,8 @@ def unlike_the_report(result: Result) -> Remark | None:
         return Remark("detail_not_measured")
     if claim.status("alike") != "unknown":
         return Remark("says_alike", quote=claim.evidence["alike"].text)
+    if claim.status("python2") != "unknown":
+        return Remark("python2")
     if result.plan is None:
         return None
     if figure := _far_longer(result, claim):

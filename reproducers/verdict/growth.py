@@ -84,6 +84,12 @@ def suspect_of(result: Result) -> tuple[Subject, Growth] | None:
     return (subject, growth) if subject and growth else None
 
 
+def with_growth(result: Result, subject: Subject, growth: Growth) -> Result:
+    update = {"growth": growth}
+    subjects = (s.model_copy(update=update) if s is subject else s for s in result.subjects)
+    return result.model_copy(update={"subjects": tuple(subjects)})
+
+
 def growth_outcome(
     result: Result,
 ) -> tuple[Literal["reproduced", "not-reproduced", "inconclusive"], Remark | None]:
@@ -121,8 +127,9 @@ def _own_doing(result: Result, suspect: Subject, growth: Growth) -> Remark | Non
     source = own_source(reproducer_at(result.plan.reproducer, suspect.point))
     if line := collecting_line(source, growth.line):
         return Remark("script_collects", line=line)
-    line = collector_off_line(source)
-    return Remark("collector_off", line=line) if line else None
+    if line := collector_off_line(source):
+        return Remark("collector_off", line=line)
+    return Remark("script_holds", name=growth.holder) if growth.holder else None
 
 
 def _reason_not_to_deny(result: Result, claim: Claim, suspect: Subject) -> Remark | None:

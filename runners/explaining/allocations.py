@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple, Self
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -13,7 +14,7 @@ from reproducers.releases import Target
 from reproducers.reproducer import Setting
 from reproducers.result import Result
 from reproducers.values import UserError
-from reproducers.verdict.growth import suspect_of
+from reproducers.verdict.growth import suspect_of, with_growth
 from runners.environments.environment import Environment
 from runners.environments.installer import site_packages
 from runners.pacing import DEFAULT_RUN
@@ -28,6 +29,23 @@ _LEAST_SHARE = 0.05
 _LEAST_BYTES = 16e3
 _LONGEST_NAME = 120
 _INSTALLED = re.compile(r".*/(?:site-packages|lib/python[\d.]+)/")
+
+
+class Stretch(NamedTuple):
+    """The part of a growing statement that is traced."""
+
+    line: int
+    delay: float
+    seconds: float
+    timeout: float
+    """For the whole process."""
+
+    @classmethod
+    def within(cls, growth: Growth, timeout: float) -> Self:
+        """It ends before the loop would, since what is freed on its way out is no longer seen."""
+        delay = max(min(growth.warm_up / 2, timeout / 8), 0.01)
+        seconds = max(min(_TRACED_SECONDS, growth.seconds / 2, timeout / 8), 0.01)
+        return cls(growth.line, delay, seconds, timeout)
 
 
 def with_sites(context: RunContext, result: Result, targets: Sequence[Target]) -> Result:
@@ -51,9 +69,7 @@ def with_sites(context: RunContext, result: Result, targets: Sequence[Target]) -
             raise UserError(prepared.failures[subject.version])
         environment = prepared.environments[subject.version]
         traced = _traced(context, environment, subject.setting, growth, total)
-    update = {"growth": traced}
-    subjects = (s.model_copy(update=update) if s is subject else s for s in result.subjects)
-    return result.model_copy(update={"subjects": tuple(subjects)})
+    return with_growth(result, subject, traced)
 
 
 def _traced(
@@ -83,25 +99,36 @@ def _trace(
     memray: Environment | None,
     timeout: float,
 ) -> tuple[Site, ...]:
-    # Tracing ends before the loop would, since what is freed on its way out is no longer seen.
-    delay = max(min(growth.warm_up / 2, timeout / 8), 0.01)
-    seconds = max(min(_TRACED_SECONDS, growth.seconds / 2, timeout / 8), 0.01)
-    line = growth.line + context.plan.reproducer.preamble
-    arguments = (_OUTPUT, line, delay, seconds, str(site_packages(memray)) if memray else None)
-    files = context.inspect(
+    made = f"Memray({str(site_packages(memray))!a})" if memray else "Tracemalloc()"
+    sites = sites_in(
+        context,
         replace(environment, mounts=(*environment.mounts, *(memray.mounts[:1] if memray else ()))),
         setting,
-        before=f"from _reprobot.allocations import Tracing; Tracing(*{arguments!a})",
+        Stretch.within(growth, timeout),
+        f"from _reprobot import allocations; tracer = allocations.{made}",
+    )
+    least = _LEAST_SHARE * sum(site.size for site in sites)
+    return tuple(site for site in sites[:_MOST_SITES] if site.size >= least)
+
+
+def sites_in(
+    context: RunContext, environment: Environment, setting: Setting, stretch: Stretch, tracer: str
+) -> list[Site]:
+    """The largest first. `tracer` is code for the sandbox that makes a variable of that name."""
+    line = stretch.line + context.plan.reproducer.preamble
+    start = f"Tracing(tracer, *{(_OUTPUT, line, stretch.delay, stretch.seconds)!a})"
+    files = context.inspect(
+        environment,
+        setting,
+        before=f"{tracer}\nfrom _reprobot.allocations import Tracing\n{start}",
         collect=[_OUTPUT],
-        timeout=timeout,
+        timeout=stretch.timeout,
     ).files
     try:
         sites = TypeAdapter(list[Site]).validate_json(files.get(_OUTPUT, b""))
     except ValidationError:
-        return ()
-    sites = [site for site in sites if site.size >= _LEAST_BYTES]
-    least = _LEAST_SHARE * sum(site.size for site in sites)
-    return tuple(_tidied(site, context) for site in sites[:_MOST_SITES] if site.size >= least)
+        return []
+    return [_tidied(site, context) for site in sites if site.size >= _LEAST_BYTES]
 
 
 def _tidied(site: Site, context: RunContext) -> Site:

@@ -142,3 +142,40 @@ def test_what_only_the_repeating_piles_up_confirms_nothing(index, tmp_path):
     )
     result = run_plan(plan("Memory leak in toy 1.1.0", script, budget=6), index, tmp_path)
     assert (result.outcome, result.headline) == ("measured", "peak memory")
+
+
+HOLDING = """
+import time
+shared = []
+class Canvas:
+    def __init__(self): self.lines = []
+    def draw(self):
+        ({keeper}).append(bytearray(b"x") * 50_000)
+        time.sleep(0.002)
+"""
+AT_THE_TOP = "canvas = toy.Canvas()\nwhile True:\n    canvas.draw()"
+IN_A_FUNCTION = (
+    "def main():\n    canvas = toy.Canvas()\n    while True:\n        canvas.draw()\nmain()"
+)
+
+
+@pytest.mark.parametrize(
+    ("keepers", "script", "holder"),
+    [
+        (["self.lines"], AT_THE_TOP, "canvas"),
+        (["self.lines"], IN_A_FUNCTION, "canvas"),
+        (["shared"], AT_THE_TOP, None),
+        (["self.lines", "[]"], AT_THE_TOP, None),
+    ],
+    ids=["held", "held by a local", "held by the package", "flat in another version"],
+)
+def test_growth_that_the_script_itself_holds_is_not_called_a_leak(
+    tmp_path, keepers, script, holder
+):
+    with LocalIndex() as index:
+        for major, keeper in enumerate(keepers, 1):
+            index.add("toy", f"{major}.0.0", HOLDING.format(keeper=keeper))
+        result = run_plan(plan("Memory leak in toy 1.0.0", script, timeout=1.5), index, tmp_path)
+    assert result.subjects[0].growth.holder == holder
+    assert result.outcome == ("measured" if holder else "reproduced")
+    assert ("held by the script's `canvas`" in headline(result)) == bool(holder)

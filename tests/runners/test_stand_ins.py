@@ -139,3 +139,20 @@ def test_a_report_that_is_older_than_every_python_is_not_denied(tmp_path, year, 
         for version in ("1.0", "2.0"):
             index.add("subject", version, UNEVEN, uploaded="2015-01-01", python="==3.11.*")
         assert run_plan(plan, index, tmp_path).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("title", "outcome"),
+    [("Slow after upgrading to subject 2.0", "measured"), ("2.0 is slower than 1.0", "failed")],
+)
+def test_a_guessed_baseline_in_which_the_script_fails_leaves_one_version(tmp_path, title, outcome):
+    plan = dated_plan(title, fenced("import subject\nsubject.slow()"))
+    with LocalIndex() as index:
+        for major, source in enumerate((QUICK, UNEVEN, EVEN), 1):
+            day = f"{2021 + major}-01-01"
+            index.add("subject", f"{major}.0", source, uploaded=day, python="==3.11.*")
+        result = run_plan(plan, index, tmp_path)
+    assert result.outcome == outcome
+    if outcome == "measured":
+        assert "in 2.0. The newest release, 3.0, is " in headline(result)
+        assert "the script fails in 1.0" in result.guesses[0]

@@ -9,7 +9,7 @@ from reproducers.reading.blocks import Block
 from reproducers.reading.code.snippets import Snippet, snippet_in_line
 from reproducers.script.missing_names import exportable
 from reproducers.script.repairs import conventional_imports, unexplained
-from reproducers.script.syntax import ParsedSource, source_of
+from reproducers.script.syntax import LOOPS, ParsedSource, source_of
 
 _CANDIDATE = re.compile(r"`([^`]{3,500})`|(?<![\w.`/])(?:\w{1,40} = )?[A-Za-z_][\w.]{0,99}+[(\[]")
 _SLOW = re.compile(
@@ -67,15 +67,16 @@ def _timed(
         # `np.sum()` only names a function.
         has_input = uses_setup or any(call.args or call.keywords for call in source.calls)
         works = isinstance(getattr(last, "value", None), ast.Call | ast.BinOp | ast.Subscript)
+        loops = isinstance(last, LOOPS) and not setup
         meant = _SLOW.search(text) or text.strip("` ,.;") == source.text
-        slow = related and has_input and works and meant
+        slow = related and has_input and (works or loops) and meant
         # Beside a script, whose own time still counts, the expression runs only once.
         timing = f"{'%time' if setup else '%timeit'} {source.text}"
         if isinstance(last, ast.Import | ast.ImportFrom | ast.Assign) and not setup:
             assigned = [*quoted, snippet_in_line(timing, number, block)] if slow else assigned
             quoted.append(snippet_in_line(source.text, number, block))
         elif slow:
-            quoted.append(snippet_in_line(timing, number, block))
+            quoted.append(snippet_in_line(source.text if loops else timing, number, block))
             timed = len(quoted)
         else:
             continue

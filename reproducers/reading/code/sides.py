@@ -11,7 +11,7 @@ from reproducers.reading.code.snippets import Snippet
 from reproducers.script.clocks import is_clock
 from reproducers.script.inputs import files_read
 from reproducers.script.preamble import HELPERS, has_magic
-from reproducers.script.syntax import ParsedSource, callee, dotted, walk
+from reproducers.script.syntax import ParsedSource, callee, dotted, lines_of, walk
 from reproducers.script.variants import changed_by, distinct, timing_statements, working
 
 _MOST_SIDES = 8
@@ -373,7 +373,7 @@ def _below_magic(code: str) -> str:
 
 def _own_lines(codes: Sequence[str]) -> list[str]:
     """For each, the last line that no other has, and that is no mere part of a list."""
-    bare = (ParsedSource(code).uncommented.split("\n") for code in codes)
+    bare = (_lines_of_code(ParsedSource(code)) for code in codes)
     lines = [
         [line.strip() for line in each if _NAMING_LINE.match(line.strip()) and not has_magic(line)]
         for each in bare
@@ -382,6 +382,13 @@ def _own_lines(codes: Sequence[str]) -> list[str]:
         next((line for line in own[::-1] if sum(line in each for each in lines) == 1), "")
         for own in lines
     ]
+
+
+def _lines_of_code(source: ParsedSource) -> list[str]:
+    """Without comments, and without the strings that stand as such."""
+    bare = (node for node in source.nodes if isinstance(node, ast.Expr))
+    said = {n for node in bare if isinstance(node.value, ast.Constant) for n in lines_of(node)}
+    return [line for n, line in enumerate(source.uncommented.split("\n"), 1) if n not in said]
 
 
 def _are_several(found: Sides) -> bool:

@@ -12,7 +12,7 @@ from reproducers.metrics.units import word_set, words_of
 from reproducers.reading.blocks import Block
 from reproducers.reading.facts.commits import CommitMention
 from reproducers.reading.facts.leaks import growth_claimed
-from reproducers.reading.facts.machines import hardware_in
+from reproducers.reading.facts.machines import hardware_in, python_2_in
 from reproducers.reading.facts.passages import Passage
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, is_wish, tone_before
 from reproducers.reading.facts.reported_timings import MAX_FIGURES
@@ -132,6 +132,7 @@ def claim_in(
     parts["drift"] = _guess(_DRIFT, complaints) if about[0] == "time" else None
     parts["detail"] = _guess(DETAIL, complaints)
     parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose)) or _hoped_gain(prose)
+    parts["python2"] = python_2_in(passages)
     of_a_cost = about[0] != "time" and about[1].status == "stated"
     of_a_cost = of_a_cost and not _CHANGED.search(about[1].text)
     complains = parts["change"] or parts["growth"] or of_a_cost

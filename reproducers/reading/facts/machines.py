@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from reproducers.reading.facts.passages import Passage
 from reproducers.reading.packages import Package
-from reproducers.reproducer import Hardware
+from reproducers.reproducer import Evidence, Hardware
 
 _ROOM = 40_000
 _SYSTEMS = {
@@ -41,6 +41,7 @@ _PYTHON = re.compile(
     r"(?i)\bc?python(?: version| info-+\s+version)?[ :=`*v(]{0,30}+(3\.\d{1,2})\b"
     r"|/python(3\.\d\d?)/"
 )
+_PYTHON_2 = re.compile(r"(?i)\bc?python(?: version)?[ :=`*v(]{0,30}+2\.7\b|\bcp27\b")
 _FLAVOUR = re.compile(r"(?i)\b(cu(?:da)? ?\d{1,3}x?(?:mkl)?)\b(?!\.\d)|[a-z]-(mkl|native)\b")
 
 
@@ -63,6 +64,13 @@ def python_in(passages: Sequence[Passage]) -> str | None:
     """The newest Python that the reporter names, from 3.6 on: the script runs on that one."""
     minors = [int((named or path)[2:]) for named, path in _PYTHON.findall(_text(passages))]
     return f"3.{max(minors)}" if minors and 6 <= max(minors) <= 30 else None
+
+
+def python_2_in(passages: Sequence[Passage]) -> Evidence | None:
+    """Where the reporter names that and no later one."""
+    text = _text(passages)
+    found = None if _PYTHON.search(text) else _PYTHON_2.search(text)
+    return Evidence(status="guessed", text=found[0]) if found else None
 
 
 def flavour_in(passages: Sequence[Passage], package: Package) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import Literal
 
 from reproducers.metrics.units import word_set
@@ -224,7 +224,8 @@ def _owner_place(sentence: Sentence, index: int) -> int:
     words, place = sentence.words, index - 1
     while place >= 0:
         if words[place] == ")" and words[place + 1] == ":" and "(" in words[:place]:
-            place -= words[place::-1].index("(")
+            depths = accumulate((word == ")") - (word == "(") for word in words[place::-1])
+            place -= next((back for back, depth in enumerate(depths) if not depth), 0)
         elif words[place] == "," and words[0] == "(" and place < 4:
             pass  # A printed tuple: `('NumPy', '1.15.4')`.
         elif words[place] in ("upgrade", "downgrade") and words[place + 1] == "from":

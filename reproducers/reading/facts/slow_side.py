@@ -34,6 +34,8 @@ _OF_THE_PAST = word_set(
 _NO_RIVAL = word_set("expected expect necessary needed should usual normal anticipated ought")
 _LEADING = word_set("in on with under using when if for at my our")
 """After these, what a thing is slower than may be the same thing elsewhere."""
+_ALIASES = {frozenset({"numpy"}): "np", frozenset({"panda"}): "pd"}
+"""What code calls a rival that a sentence gives only by its package."""
 _FILLERS = word_set(
     "a an the is are it its this that of to in on for with and or by as than much very more times "
     "when using use slow slower fast faster import from print range timeit time loop"
@@ -105,7 +107,8 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
         amount = not right or right[0][0].isdigit() or words[pivot - 1] in ("more", "less")
         if not tone.sign or numbered or amount or (_OF_THE_PAST | _NO_RIVAL).intersection(right):
             continue
-        ends = [_telling(" ".join(part)) for part in (left, right)][:: tone.sign]
+        rival = [*right, _ALIASES.get(_telling(" ".join(right)), "")]
+        ends = [_telling(" ".join(part)) for part in (left, rival)][:: tone.sign]
         status = Evidence(status="stated" if tone.clear else "guessed", text=sentence.quote(pivot))
         yield Comparison(ends[0], ends[1], status, shared)
 
@@ -163,6 +166,9 @@ def by_figures(
         # A session shows the seconds that `timeit` returns straight below the call.
         sure = all(bare) and all("timeit(" in side.code for side in sides)
         figures = [each[0] for each in bare] if sure else bare[-1]
+        if not any(bare):  # The output may stand above the script.
+            above = range(max(sides[0].place.start - _LINES_AFTER, 1), sides[0].place.start)
+            figures = list(_bare_times(said.get(number, "") for number in above))
         if len(figures) != len(sides):
             return None
         labelled = zip(sides, figures, strict=True)

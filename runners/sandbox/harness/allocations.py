@@ -18,7 +18,7 @@ _MOST = 20
 _HERE = os.path.dirname(os.path.abspath(__file__))
 
 
-class _Memray:
+class Memray:
     """Sees native allocations too, and lays them at the Python line that called for them."""
 
     def __init__(self, folder: str) -> None:
@@ -43,7 +43,7 @@ class _Memray:
         return sizes
 
 
-class _Tracemalloc:
+class Tracemalloc:
     def __init__(self) -> None:
         self._tracemalloc: "Any" = __import__("tracemalloc")
 
@@ -63,11 +63,8 @@ class _Tracemalloc:
 class Tracing:
     """Starts `delay` into the statement at `line`, and lasts `seconds` or until that ends."""
 
-    def __init__(
-        self, output: str, line: int, delay: float, seconds: float, memray: "Optional[str]"
-    ) -> None:
-        """`memray` is the folder that has it. Without one, tracemalloc traces."""
-        self._tracer = _Memray(memray) if memray else _Tracemalloc()
+    def __init__(self, tracer: "Any", output: str, line: int, delay: float, seconds: float) -> None:
+        self._tracer = tracer
         self._output = os.path.abspath(output)
         self._line, self._delay, self._seconds = line, delay, seconds
         self._reached = self._started = False

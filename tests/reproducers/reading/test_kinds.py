@@ -70,6 +70,11 @@ def test_a_sentence_gives_what_to_time(body, timed):
     assert own_lines(read(body))[-1].endswith(f"): {timed}")
 
 
+def test_a_loop_in_a_sentence_runs_as_it_is():
+    loop = "while True: np.zeros(3).tobytes()"
+    assert own_lines(read("", title=f"`{loop}` leaks"))[-1] == loop
+
+
 @pytest.mark.parametrize(
     ("lead", "tag"),
     [

@@ -684,3 +684,25 @@ def test_an_import_that_only_the_later_snippet_has_sets_it_apart():
     first = fenced("import numpy\n%time numpy.ones(9)\nWall time: 150 ms")
     later = fenced("import numpy\nimport json\n%time numpy.ones(9)\nWall time: 2 s")
     assert len(read(f"{first}With json:\n{later}", "numpy", "Very slow").variants) == 2
+
+
+def test_a_rival_that_is_given_by_its_package_is_found_by_its_alias():
+    code = "import numpy as np, quick\na = np.ones(9)\n%timeit np.exp(a)\n%timeit quick.exp(a)"
+    claim = read(fenced(code), "quick", "Slower than NumPy").claim
+    assert (claim.slow.variant, claim.status("order")) == ("quick.exp(a)", "guessed")
+
+
+def test_output_above_the_script_tells_the_slow_side_as_a_guess():
+    code = "t0 = time.time()\nnp.sum(a)\nt1 = time.time()\nnp.max(a)\nt2 = time.time()\n"
+    code = f"import time, numpy as np\na = np.ones(9)\n{code}print(t1 - t0)\nprint(t2 - t1)"
+    claim = read(
+        fenced("0.0213\n1.9071", "") + fenced(code), title="One is slower than the other"
+    ).claim
+    assert (claim.slow.variant, claim.status("order")) == ("np.max(a)", "guessed")
+
+
+def test_a_timing_that_is_pasted_in_a_string_names_no_variant():
+    cell = '%%time\nb = {}\n"""\nCPU times: user 1 s, sys: 0 s, total: 1 s\nWall time: {} s\n"""\n'
+    cells = cell.format("np.sum(a)", 9.5) + "\n" + cell.format("np.max(a)", 1.5)
+    found = read(SETUP + fenced(cells), title="sum is slower than max")
+    assert [each.name for each in found.variants] == ["b = np.sum(a)", "b = np.max(a)"]

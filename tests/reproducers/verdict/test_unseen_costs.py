@@ -102,6 +102,21 @@ def test_a_report_on_a_first_call_is_denied_only_by_a_figure_for_that(output, ki
 
 
 @pytest.mark.parametrize(
+    ("machine", "kind"),
+    [
+        ("Python 2.7.15", "measured"),
+        ("I use the `cp27` wheel.", "measured"),
+        ("Python 2.7 and Python 3.7", "not-reproduced"),
+        ("Python 3.7, CUDA 2.7", "not-reproduced"),
+    ],
+)
+def test_a_report_from_python_2_is_not_denied_under_python_3(machine, kind):
+    evidence = read(machine, title="2.0 is slower than 1.0").claim.evidence
+    steady = {"output": "mean: {:.5f} s"}
+    assert verdict(steady, steady, evidence=evidence)[0] == kind
+
+
+@pytest.mark.parametrize(
     ("title", "body", "status"),
     [
         ("Latency spikes in 2.0", "", "guessed"),
