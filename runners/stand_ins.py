@@ -60,7 +60,8 @@ def without_baseline(
     """Where the script fails in a baseline that was only guessed, the reported version's cost."""
     plan, (guessed, *others) = context.plan, selection.targets
     claim, failed = plan.reproducer.claim, result.subjects[:1]
-    if plan.versions or axes_of(plan.reproducer) or claim.good or claim.alone or guessed.named:
+    has_rows = axes_of(plan.reproducer) or plan.reproducer.tries
+    if plan.versions or has_rows or claim.good or claim.alone or guessed.named:
         return selection, result
     if result.verdict != "failed" or not (others and failed and failed[0].status == "failed"):
         return selection, result

@@ -118,7 +118,7 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     )
     if around:
         reproducer = varied(reproducer, around)
-    reproducer = with_one_version(reproducer, sentences)
+    reproducer = with_one_version(reproducer)
     if source is None:
         gpu, gpus = gpu_need(source_of(""), args)
         problem = _absence(choice, document.blocks, linked=bool(links))

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reproducers.candidates import settle
-from reproducers.metrics.units import word_set
 from reproducers.reading.blocks import Block
 from reproducers.reading.code.assembly import OVERRIDE, Choice
 from reproducers.reading.code.documents import code_in_file
@@ -40,8 +39,6 @@ from reproducers.script.variants import distinct, has_marks, with_marks, with_va
 _VERSION = re.compile(r"\d\.\d+\.\d|\bv\d|[a-z] \d+\.\d+:?$")
 _IN_BOTH = re.compile(r"(?i)\balso (?:tested|happens|occurs|seen|reproduc\w+) (?:on|in|with)\b")
 _LEAKS_UNCOMMENTED = re.compile(r"(?i)uncomment.*\bleak")
-_SAME = word_set("same identical equivalent did doe used ran took take run one what")
-"""As `comparisons_in` gives them, without a final s."""
 _NUMBERS = re.compile(r"\d[\d_.e]*")
 
 
@@ -108,32 +105,17 @@ def compared_code(
     return choice, claim
 
 
-def with_one_version(reproducer: Reproducer, sentences: Sequence[Sentence]) -> Reproducer:
+def with_one_version(reproducer: Reproducer) -> Reproducer:
     """Where code is compared, the version in "slower than B in 1.2" is no fast one."""
     claim = reproducer.claim
-    if not claim.good:
+    if not (claim.slow and claim.slow.variant and claim.good):
         return reproducer
-    if not (claim.slow and claim.slow.variant):
-        if claim.bad or claim.metrics or not _has_a_rival(claim, sentences):
-            return reproducer
-        claim = claim.model_copy(update={"alone": True})
     plain = {"role": None, "stated": False}
     candidates = tuple(each.model_copy(update=plain) for each in reproducer.candidates)
     ends = settle(candidates)
     evidence = {k: v for k, v in (ends.evidence | claim.evidence).items() if k != "good"}
     claim = claim.model_copy(update={"good": None, "bad": ends.bad, "evidence": evidence})
     return reproducer.model_copy(update={"claim": claim, "candidates": candidates})
-
-
-def _has_a_rival(claim: Claim, sentences: Sequence[Sentence]) -> bool:
-    """Whether the words that give the good version set the work against something else."""
-    prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
-    said = claim.evidence["good"].text if "good" in claim.evidence else None
-    own = (
-        each for each in comparisons_in(prose) if each.in_a_version and each.evidence.text == said
-    )
-    other = any(each.fast - each.slow and _SAME.isdisjoint(each.fast) for each in own)
-    return other and not any(map(recalls, prose))
 
 
 def joined_blocks(blocks: Sequence[tuple[str, str]]) -> str:

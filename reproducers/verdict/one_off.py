@@ -18,7 +18,11 @@ _LEFT = 0.25
 """The power of the first gap under which a second one counts as gone."""
 _WARMER = 3
 """How many times as fast any code may be once its data is in the processor's caches."""
-_MEANS_THE_FIRST = re.compile(r"(?i)\b(?:first|1st|cold|compilation|compile.time)\b")
+_NAMED_FIRST = re.compile(r"(?i)\b(?:first|1st)\b")
+_MEANS_THE_FIRST = re.compile(
+    r"(?i)\b(?:(?<!my )first (?:\w+ )?(?:call|run|time|iteration|access|use|batch)|cold\b|warm.?up"
+    r"|start.?up|compil(?:ation|ing|e.time)|initiali[sz]ation)"
+)
 
 
 class Side(NamedTuple):
@@ -41,10 +45,10 @@ def sides_in_doubt(result: Result) -> tuple[Side, Side] | None:
     metrics = (side.subject.metrics.get(side.metric) for side in (slow, fast))
     if not all(each and each.unit == "s" and min(each.samples, default=0) > 0 for each in metrics):
         return None
-    detail = claim_of(result).evidence.get("detail")
-    words = f"{slow.metric} {slow.subject.variant} {detail and detail.text}"
-    is_steady = slow.metric + FIRST in slow.subject.metrics
-    if is_steady or slow.seconds >= _LONGEST or _MEANS_THE_FIRST.search(words):
+    names, evidence = f"{slow.metric} {slow.subject.variant}", claim_of(result).evidence
+    said = [each.text for part, each in evidence.items() if part in ("about", "change", "detail")]
+    is_meant = _NAMED_FIRST.search(names) or any(map(_MEANS_THE_FIRST.search, [names, *said]))
+    if is_meant or slow.metric + FIRST in slow.subject.metrics or slow.seconds >= _LONGEST:
         return None
     return slow, fast
 

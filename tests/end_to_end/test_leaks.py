@@ -148,7 +148,7 @@ HOLDING = """
 import time
 shared = []
 class Canvas:
-    def __init__(self): self.lines = []
+    def __init__(self): self.lines, self.registry = [], shared
     def draw(self):
         ({keeper}).append(bytearray(b"x") * 50_000)
         time.sleep(0.002)
@@ -164,7 +164,7 @@ IN_A_FUNCTION = (
     [
         (["self.lines"], AT_THE_TOP, "canvas"),
         (["self.lines"], IN_A_FUNCTION, "canvas"),
-        (["shared"], AT_THE_TOP, None),
+        (["self.registry"], AT_THE_TOP, None),
         (["self.lines", "[]"], AT_THE_TOP, None),
     ],
     ids=["held", "held by a local", "held by the package", "flat in another version"],

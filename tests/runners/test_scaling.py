@@ -51,10 +51,12 @@ def test_printed_sizes_in_one_version(index, tmp_path):
     assert headline(result).startswith("Reproduced: quadratic in 1.3.0, for `n` from 1 to 8")
 
 
-@pytest.mark.parametrize(("shape", "outcome"), [("(n, n)", "measured"), ("(n, 3)", "reproduced")])
+@pytest.mark.parametrize(("shape", "outcome"), [("(n, n)", "measured"), ("0, n, n", "reproduced")])
 def test_a_square_input_accounts_for_quadratic_growth(index, tmp_path, shape, outcome):
-    script = PRINTS.format([1, 2, 4, 8]).replace("    start =", f"    zeros({shape})\n    start =")
-    result = run_plan(toy_plan(ALONE.format(f"zeros = len\n{script}")), index, tmp_path)
+    script = PRINTS.format([1, 2, 4, 8]).replace(
+        "    start =", f"    randint({shape})\n    start ="
+    )
+    result = run_plan(toy_plan(ALONE.format(f"randint = max\n{script}")), index, tmp_path)
     assert result.outcome == outcome
     assert ("Line 4 makes a square input" in headline(result)) == (outcome == "measured")
 

@@ -82,12 +82,29 @@ def test_work_that_is_cached_on_both_sides_counts_as_it_first_ran(run):
     assert run(CLOCKS.format("toy.cached(0.5)", "toy.cached(0.05)")).outcome == "reproduced"
 
 
-def test_a_report_about_the_first_call_means_it(run):
-    title = "The first call of wrapped is slower than raw in toy 1.0.0"
-    assert run(CLOCKS.format("toy.lazy()", "toy.plain()"), title).outcome == "reproduced"
+@pytest.mark.parametrize(
+    ("lead", "outcome"),
+    [
+        ("The first call of", "reproduced"),
+        ("With its warm-up,", "reproduced"),
+        ("My first issue:", "measured"),
+    ],
+)
+def test_a_report_about_the_first_call_means_it(run, lead, outcome):
+    title = f"{lead} wrapped is slower than raw in toy 1.0.0"
+    assert run(CLOCKS.format("toy.lazy()", "toy.plain()"), title).outcome == outcome
 
 
-def test_work_that_cannot_run_twice_gets_a_warning(run):
-    result = run("left = [1]" + CLOCKS.format("left.pop(), toy.lazy()", "toy.plain()"))
+@pytest.mark.parametrize(
+    ("setup", "slow"),
+    [
+        ("left = [1]", "left and (left.pop(), toy.heavy())"),
+        ("left = (n for n in [1])", "[toy.heavy() for _ in left]"),
+        ("def main():\n    @toy.jit\n    def own(): pass\n    own()", "main()"),
+    ],
+    ids=["in place", "a generator", "an inner function"],
+)
+def test_work_that_cannot_be_done_twice_alike_gets_a_warning(run, setup, slow):
+    result = run(setup + CLOCKS.format(slow, "toy.plain()"))
     assert result.outcome == "reproduced"
     assert any("one-off cost of a first call" in each for each in result.warnings)

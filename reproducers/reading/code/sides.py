@@ -11,7 +11,7 @@ from reproducers.reading.code.snippets import Snippet
 from reproducers.script.clocks import is_clock
 from reproducers.script.inputs import files_read
 from reproducers.script.preamble import HELPERS, has_magic
-from reproducers.script.syntax import ParsedSource, callee, dotted, lines_of, walk
+from reproducers.script.syntax import IN_STRING, ParsedSource, callee, dotted, walk
 from reproducers.script.variants import changed_by, distinct, timing_statements, working
 
 _MOST_SIDES = 8
@@ -385,10 +385,10 @@ def _own_lines(codes: Sequence[str]) -> list[str]:
 
 
 def _lines_of_code(source: ParsedSource) -> list[str]:
-    """Without comments, and without the strings that stand as such."""
-    bare = (node for node in source.nodes if isinstance(node, ast.Expr))
-    said = {n for node in bare if isinstance(node.value, ast.Constant) for n in lines_of(node)}
-    return [line for n, line in enumerate(source.uncommented.split("\n"), 1) if n not in said]
+    """Without comments, and without the lines that are all within a string."""
+    masked = source.masked.replace(IN_STRING, "\n").split("\n")
+    pairs = zip(source.uncommented.split("\n"), masked, strict=False)
+    return [line for line, outside in pairs if outside.strip(' "_')]
 
 
 def _are_several(found: Sides) -> bool:

@@ -34,8 +34,6 @@ _OF_THE_PAST = word_set(
 _NO_RIVAL = word_set("expected expect necessary needed should usual normal anticipated ought")
 _LEADING = word_set("in on with under using when if for at my our")
 """After these, what a thing is slower than may be the same thing elsewhere."""
-_ALIASES = {frozenset({"numpy"}): "np", frozenset({"panda"}): "pd"}
-"""What code calls a rival that a sentence gives only by its package."""
 _FILLERS = word_set(
     "a an the is are it its this that of to in on for with and or by as than much very more times "
     "when using use slow slower fast faster import from print range timeit time loop"
@@ -57,7 +55,6 @@ class Comparison(NamedTuple):
     slow: frozenset[str]
     fast: frozenset[str]
     evidence: Evidence
-    in_a_version: bool = False
 
 
 @dataclass(frozen=True)
@@ -94,7 +91,6 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
         words = sentence.words
         pivot = next((i for i, word in enumerate(words) if word in CONTRASTS), 0)
         end = next((i for i in range(pivot + 2, len(words)) if words[i] in BREAKS), len(words))
-        shared = False
         # In "slower than B in toy 1.2", the version and its package are of both sides.
         if version := next((i for i in range(pivot, end) if sentence.matches[i]["dotted"]), None):
             is_whole = words[pivot + 1] not in _LEADING and version - 2 > pivot + 1
@@ -107,10 +103,9 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
         amount = not right or right[0][0].isdigit() or words[pivot - 1] in ("more", "less")
         if not tone.sign or numbered or amount or (_OF_THE_PAST | _NO_RIVAL).intersection(right):
             continue
-        rival = [*right, _ALIASES.get(_telling(" ".join(right)), "")]
-        ends = [_telling(" ".join(part)) for part in (left, rival)][:: tone.sign]
+        ends = [_telling(" ".join(part)) for part in (left, right)][:: tone.sign]
         status = Evidence(status="stated" if tone.clear else "guessed", text=sentence.quote(pivot))
-        yield Comparison(ends[0], ends[1], status, shared)
+        yield Comparison(ends[0], ends[1], status)
 
 
 def timed_comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:

@@ -6,13 +6,11 @@ import types
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Dict, List, Optional, Set, Tuple
+    from typing import Dict, Iterator, List, Optional, Set, Tuple
 
     from .allocations import Sizes
 
-_MOST_OBJECTS = 2_000_000
-_SHARED = (type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType, types.FrameType)
-"""Through these, all of a package's state could be reached."""
+_MOST_OBJECTS = 3_000_000
 _KNOW_THEIR_SIZE = ("builtins", "collections", "array", "numpy")
 """Other classes may count what they refer to, which would then count twice."""
 
@@ -40,25 +38,27 @@ def _reached() -> "Dict[Tuple[str, int], int]":
         if frame.f_globals is script and frame.f_code.co_name != "<module>":
             variables += frame.f_locals.items()
         frame = frame.f_back
-    seen = {
-        id(vars(module)) for module in list(sys.modules.values()) if hasattr(module, "__dict__")
-    }
-    sizes = {(name, id(value)): _size(value, seen) for name, value in variables}
+    # What a module can reach is the package's doing, whichever variable also leads to it.
+    seen = {id(script)}
+    for _ in _walk(sys.modules, seen):
+        pass
+    sizes = {(name, id(value)): sum(map(_size, _walk(value, seen))) for name, value in variables}
     return sizes if len(seen) < _MOST_OBJECTS else {}
 
 
-def _size(root: object, seen: "Set[int]") -> int:
-    total = 0
+def _walk(root: object, seen: "Set[int]") -> "Iterator[object]":
     pending: "List[object]" = [root]
     while pending and len(seen) < _MOST_OBJECTS:
         each = pending.pop()
-        kind = type(each)
-        if id(each) in seen or issubclass(kind, _SHARED):
+        if id(each) in seen or type(each) is types.FrameType:
             continue
         seen.add(id(each))
-        known = kind.__module__ in _KNOW_THEIR_SIZE
-        total += sys.getsizeof(each) if known else kind.__basicsize__
+        yield each
         pending += gc.get_referents(each)
-        if known and kind.__name__ == "ndarray":  # A view keeps all of its array.
+        if type(each).__name__ == "ndarray":  # A view keeps all of its array.
             pending.append(getattr(each, "base", None))
-    return total
+
+
+def _size(each: object) -> int:
+    kind = type(each)
+    return sys.getsizeof(each) if kind.__module__ in _KNOW_THEIR_SIZE else kind.__basicsize__

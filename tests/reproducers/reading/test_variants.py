@@ -163,25 +163,6 @@ def test_the_package_beside_that_version_is_on_neither_side():
 
 
 @pytest.mark.parametrize(
-    ("rival", "good"),
-    [
-        ("a plain loop in numpy", None),
-        ("MATLAB with numpy", None),
-        ("numpy", "1.26.0"),
-        ("in numpy", "1.26.0"),
-        ("on a laptop with numpy", "1.26.0"),
-        ("sum in numpy", "1.26.0"),
-        ("it is in numpy", "1.26.0"),
-        ("it did in numpy", "1.26.0"),
-        ("the same call in numpy", "1.26.0"),
-    ],
-)
-def test_a_rival_that_the_script_lacks_makes_no_version_the_fast_one(rival, good):
-    claim = read(SETUP + fenced("np.sum(a)"), title=f"sum is slower than {rival} 1.26.0").claim
-    assert (claim.good, claim.alone) == (good, good is None)
-
-
-@pytest.mark.parametrize(
     ("words", "slow", "fast"),
     [
         ("With `kind='heap'` it is fast.", "kind='stable'", "kind='heap'"),
@@ -684,12 +665,6 @@ def test_an_import_that_only_the_later_snippet_has_sets_it_apart():
     first = fenced("import numpy\n%time numpy.ones(9)\nWall time: 150 ms")
     later = fenced("import numpy\nimport json\n%time numpy.ones(9)\nWall time: 2 s")
     assert len(read(f"{first}With json:\n{later}", "numpy", "Very slow").variants) == 2
-
-
-def test_a_rival_that_is_given_by_its_package_is_found_by_its_alias():
-    code = "import numpy as np, quick\na = np.ones(9)\n%timeit np.exp(a)\n%timeit quick.exp(a)"
-    claim = read(fenced(code), "quick", "Slower than NumPy").claim
-    assert (claim.slow.variant, claim.status("order")) == ("quick.exp(a)", "guessed")
 
 
 def test_output_above_the_script_tells_the_slow_side_as_a_guess():
