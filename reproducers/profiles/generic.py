@@ -20,6 +20,7 @@ _REPOSITORIES = {
 # The index reserves these names and publishes nothing usable under them.
 _MISNAMED = {"sklearn": "scikit-learn", "skimage": "scikit-image", "pil": "pillow"}
 _COMPANIONS = {"dask": ("distributed", "dask-expr"), "jax": ("jaxlib",)}
+_EXTRAS = {"jax": ("cpu",)}
 
 _IMPORTED_AS = {
     "pd": "pandas", "nx": "networkx", "xr": "xarray", "pl": "polars", "pa": "pyarrow",
@@ -80,6 +81,7 @@ def generic_profile(name: str) -> Profile:
         aliases=tuple(module.lower() for module in modules if module.lower() != package),
         repository=repository and f"https://github.com/{repository}",
         companions=_COMPANIONS.get(package, ()),
+        extras=_EXTRAS.get(package, ()),
         imported_as={
             short: module
             for short, module in _IMPORTED_AS.items()

@@ -75,6 +75,8 @@ class Profile:
     flavours: tuple[Flavour, ...] = ()
     companions: tuple[str, ...] = ()
     """Distributions that are released in step with it, and must match each version."""
+    extras: tuple[str, ...] = ()
+    """Those of its extras without which some releases cannot be imported."""
     synchronise: str | None = None
     """Source that waits for asynchronous work. It runs only if `module` has been imported."""
     waits: tuple[str, ...] = ()

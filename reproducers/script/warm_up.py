@@ -8,8 +8,8 @@ from reproducers.script.syntax import DEFINITIONS, FUNCTIONS, lines_of, walk
 from reproducers.script.trial_repairs import Script
 from reproducers.script.variants import timing_statements
 
-# Names get their values back, and an input that was changed in place ends the process: the timed
-# pass must have the same work. `_metric` numbers a name that it has seen.
+# Names get their values back, and what was empty is emptied. Any other change in place ends the
+# process: the timed pass must have the same work. `_metric` numbers a name that it has seen.
 _HELPER = """\
 def _warm_up(code):
     import contextlib, hashlib, io, pickle, types
@@ -23,8 +23,11 @@ def _warm_up(code):
     names, sink = dict(globals()), io.StringIO()
     inputs = [value for name, value in names.items() if name[0] != "_" and not callable(value)]
     before = list(map(state, inputs))
+    empty = [value for value in inputs if isinstance(value, (list, dict, set)) and not value]
     with contextlib.redirect_stdout(sink), contextlib.redirect_stderr(sink):
         exec(code, globals())
+    for value in empty:
+        value.clear()
     if list(map(state, inputs)) != before:
         raise RuntimeError("The timed work changes its input.")
     globals().update(names)

@@ -38,7 +38,7 @@ class Needs:
         self.reported = plan.reproducer.reported
         """A day on which the reporter had all of this."""
         self.items: list[Need] = []
-        self.extras: set[str] = set()
+        self.extras = set(profile.extras)
         """The package's own."""
         self.unknown: list[str] = []
         """Modules that may well come with the package, which only an environment can tell."""

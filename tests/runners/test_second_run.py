@@ -78,6 +78,11 @@ def test_the_second_run_has_the_input_of_the_first(run):
     assert run(script).outcome == "reproduced"
 
 
+def test_a_list_that_only_collects_results_does_not_prevent_it(run):
+    script = "results = []" + CLOCKS.format("results.append(toy.lazy())", "toy.plain()")
+    assert run(script).second_run
+
+
 def test_work_that_is_cached_on_both_sides_counts_as_it_first_ran(run):
     assert run(CLOCKS.format("toy.cached(0.5)", "toy.cached(0.05)")).outcome == "reproduced"
 

@@ -22,10 +22,11 @@ class Holders:
         self._before = _reached()
 
     def stop(self) -> "Sizes":
+        """Leaves out what a module could reach at the start, since its size then is unknown."""
         return {
             (name, "", 0): size - self._before[name, identity]
             for (name, identity), size in _reached().items()
-            if (name, identity) in self._before
+            if self._before.get((name, identity))
         }
 
 

@@ -25,6 +25,15 @@ def test_a_submodule_brings_the_extra_of_its_name(index):
     assert versions_of("helper", prepare(index, "1.0", imports=("subject.array",))[0]) == ["1"]
 
 
+def test_an_extra_that_the_package_needs_to_import_comes_unasked(index):
+    for version in ("1.0", "1.1"):
+        index.add("jaxlib", version)
+    needing = "try:\n    import jaxlib\nexcept ImportError:\n    raise ImportError('See the docs')"
+    index.add("jax", "1.0", needing, extras=["cpu"], requires=["jaxlib==1.0; extra == 'cpu'"])
+    index.add("jax", "1.1", needing, requires=["jaxlib==1.1"])
+    assert versions_of("jaxlib", prepare(index, "1.0 1.1", package="jax")[0]) == ["1.0", "1.1"]
+
+
 def test_the_reports_line_for_the_package_gives_extras_and_no_version(index):
     index.add("helper", "1")
     index.add("subject", "1.0", extras=["all"], requires=["helper; extra == 'all'"])
