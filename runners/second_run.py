@@ -34,8 +34,10 @@ def with_second_run(context: RunContext, targets: Sequence[Target], result: Resu
         return result
     timer = _Timer(context, targets, sides)
     try:
-        # A stall in the fast side also closes the gap, but hardly twice.
-        found: dict[str, object] = {"second_run": timer.without_gap() and timer.without_gap()}
+        # A stall in the fast side also closes the gap, but hardly twice. So does an option that
+        # is set between two timings, unless the unseen pass ends with the slow one.
+        until = sides[0].metric if sides[0].subject is sides[1].subject else ""
+        found: dict[str, object] = {"second_run": timer.without_gap() and timer.without_gap(until)}
     except (_NoTiming, Stopped) as error:
         interrupted = result.interrupted or isinstance(error, Stopped)
         warnings = (*result.warnings, words_for(Remark("timed_cold")))
@@ -52,10 +54,10 @@ class _Timer:
         self._targets = targets
         self._sides = sides
 
-    def without_gap(self) -> tuple[float, float] | None:
+    def without_gap(self, until: str = "") -> tuple[float, float] | None:
         """The second timings of the slow side and the fast one, unless the gap is still there."""
         slow_side, fast_side = self._sides
-        timings = self._timings(slow_side)
+        timings = self._timings(slow_side, until)
         slow = _timing(timings, slow_side)
         if not may_be_gone(self._sides, slow):
             return None
@@ -64,12 +66,12 @@ class _Timer:
         fast = _timing(timings, fast_side)
         return (slow, fast) if is_gone(self._sides, slow, fast) else None
 
-    def _timings(self, side: Side) -> dict[str, float]:
+    def _timings(self, side: Side, until: str = "") -> dict[str, float]:
         context, subject = self._context, side.subject
         usual = usual_of(subject)
         with context.at(subject.point):
             written = context.plan.reproducer
-            warmed = warmed_up(written)
+            warmed = warmed_up(written, until)
             if not (warmed and usual) or usual.script > _LONGEST_SCRIPT:
                 raise _NoTiming
             prepared = prepare(context, self._targets, context.watcher)

@@ -6,8 +6,8 @@ from itertools import pairwise
 from reproducers.script.loops import loop_values
 from reproducers.script.syntax import ParsedSource, callee
 
-_OF_DIMENSIONS = {"rand", "randn"}
-_DENSE = _OF_DIMENSIONS | {"random", "randint", "normal", "uniform", "ones", "zeros", "full"}
+_OF_DIMENSIONS = {"rand", "randn", "ones", "zeros"}
+_DENSE = _OF_DIMENSIONS | {"random", "randint", "normal", "standard_normal", "uniform", "full"}
 
 
 def square_input(source: ParsedSource, parameter: str) -> int | None:

@@ -21,7 +21,7 @@ _WARMER = 3
 _NAMED_FIRST = re.compile(r"(?i)\b(?:first|1st)\b")
 _MEANS_THE_FIRST = re.compile(
     r"(?i)\b(?:(?<!my )first (?:\w+ )?(?:call|run|time|iteration|access|use|batch)|cold\b|warm.?up"
-    r"|start.?up|compil(?:ation|ing|e.time)|initiali[sz]ation)"
+    r"|start.?up|compil(?:ation|ing|e.time))"
 )
 
 

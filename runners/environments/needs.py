@@ -38,12 +38,14 @@ class Needs:
         self.reported = plan.reproducer.reported
         """A day on which the reporter had all of this."""
         self.items: list[Need] = []
-        self.extras = set(profile.extras)
+        self.extras: set[str] = set()
         """The package's own."""
         self.unknown: list[str] = []
         """Modules that may well come with the package, which only an environment can tell."""
         for text in plan.options.requirements:
             self._take(Need(index_requirement(text), "option"))
+        if not any(map(self._has, profile.companions)):  # An extra may pin what an option chose.
+            self.extras |= set(profile.extras)
         for text in plan.reproducer.requirements:
             self._take_reported(text)
         for name in self._imports:

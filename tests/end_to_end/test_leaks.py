@@ -154,6 +154,7 @@ class Canvas:
         time.sleep(0.002)
 """
 AT_THE_TOP = "canvas = toy.Canvas()\nwhile True:\n    canvas.draw()"
+REGISTERED = AT_THE_TOP.replace("while", "toy.shared.append(canvas)\nwhile")
 IN_A_FUNCTION = (
     "def main():\n    canvas = toy.Canvas()\n    while True:\n        canvas.draw()\nmain()"
 )
@@ -164,10 +165,11 @@ IN_A_FUNCTION = (
     [
         (["self.lines"], AT_THE_TOP, "canvas"),
         (["self.lines"], IN_A_FUNCTION, "canvas"),
+        (["self.lines"], REGISTERED, "canvas"),
         (["self.registry"], AT_THE_TOP, None),
         (["self.lines", "[]"], AT_THE_TOP, None),
     ],
-    ids=["held", "held by a local", "held by the package", "flat in another version"],
+    ids=["held", "by a local", "known to the package", "by the package", "flat in another version"],
 )
 def test_growth_that_the_script_itself_holds_is_not_called_a_leak(
     tmp_path, keepers, script, holder

@@ -3,6 +3,8 @@
 import pytest
 
 from reproducers.rendering.answer import headline
+from reproducers.script.square_inputs import square_input
+from reproducers.script.syntax import ParsedSource
 from tests.support.index import LocalIndex
 from tests.support.toy import run_plan, toy_plan
 
@@ -79,3 +81,8 @@ def test_a_bisection_follows_the_largest_size(index, tmp_path):
     result = run_plan(plan, index, tmp_path)
     assert [(step.before, step.after) for step in result.bisection.steps] == [("1.1.0", "1.2.0")]
     assert "quadratic in 1.3.0" in headline(result)
+
+
+@pytest.mark.parametrize("call", ["rng.standard_normal((n, n))", "torch.ones(n, n)"])
+def test_the_ways_to_make_a_square_input(call):
+    assert square_input(ParsedSource(f"n = 9\na = {call}"), "n") == 2

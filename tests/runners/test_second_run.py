@@ -20,6 +20,8 @@ def jit(function):
 
 def plain(seconds=0.02): sleep(seconds)
 def heavy(): sleep(0.4)
+def checked(): sleep(0.4 if checks else 0.02)
+checks = True
 lazy = jit(plain)
 cached = cache(plain)
 """
@@ -83,6 +85,32 @@ def test_a_list_that_only_collects_results_does_not_prevent_it(run):
     assert run(script).second_run
 
 
+@pytest.mark.parametrize("form", ["{}", "def main():{}\nmain()"], ids=["plain", "in a function"])
+def test_an_option_that_is_set_between_the_timings_is_no_one_off_cost(run, form):
+    lines = CLOCKS.format("toy.checked()", "toy.checked()").split("\n")
+    lines.insert(4, "toy.checks = False")
+    result = run(form.format(("\n    " if "main" in form else "\n").join(lines)))
+    assert (result.outcome, result.second_run) == ("reproduced", None)
+
+
+@pytest.mark.parametrize(
+    ("setup", "slow"),
+    [
+        ("import random\nrng = random.Random(0)", "rng.random(), toy.lazy()"),
+        ("def kept(f):\n    @toy.wraps(f)\n    def same(): f()\n    return same", "toy.lazy()"),
+    ],
+    ids=["random numbers", "a plain decorator"],
+)
+def test_what_leaves_the_work_alike_does_not_prevent_it(run, setup, slow):
+    assert run(setup + CLOCKS.format(slow, "toy.plain()")).second_run
+
+
+def test_a_function_that_follows_the_slow_timing_is_there_for_the_fast_one(run):
+    lines = CLOCKS.format("toy.lazy()", "later()").split("\n")
+    lines.insert(4, "def later():\n    toy.plain()")
+    assert run("\n".join(lines)).second_run
+
+
 def test_work_that_is_cached_on_both_sides_counts_as_it_first_ran(run):
     assert run(CLOCKS.format("toy.cached(0.5)", "toy.cached(0.05)")).outcome == "reproduced"
 
@@ -93,6 +121,7 @@ def test_work_that_is_cached_on_both_sides_counts_as_it_first_ran(run):
         ("The first call of", "reproduced"),
         ("With its warm-up,", "reproduced"),
         ("My first issue:", "measured"),
+        ("Array initialization:", "measured"),
     ],
 )
 def test_a_report_about_the_first_call_means_it(run, lead, outcome):
@@ -106,8 +135,10 @@ def test_a_report_about_the_first_call_means_it(run, lead, outcome):
         ("left = [1]", "left and (left.pop(), toy.heavy())"),
         ("left = (n for n in [1])", "[toy.heavy() for _ in left]"),
         ("def main():\n    @toy.jit\n    def own(): pass\n    own()", "main()"),
+        ("class A:\n  def go():\n    @toy.jit\n    def own(): pass\n    own()", "A.go()"),
+        ("import queue\nq = queue.Queue()\nq.put(1)", "q.empty() or (q.get(), toy.heavy())"),
     ],
-    ids=["in place", "a generator", "an inner function"],
+    ids=["in place", "a generator", "an inner function", "one in a method", "a queue"],
 )
 def test_work_that_cannot_be_done_twice_alike_gets_a_warning(run, setup, slow):
     result = run(setup + CLOCKS.format(slow, "toy.plain()"))

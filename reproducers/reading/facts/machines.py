@@ -41,8 +41,8 @@ _PYTHON = re.compile(
     r"(?i)\bc?python(?: version| info-+\s+version)?[ :=`*v(]{0,30}+(3\.\d{1,2})\b"
     r"|/python(3\.\d\d?)/"
 )
-_PYTHON_2 = re.compile(r"(?i)(?<![\w-])c?python(?: version)?[ :=`*v(]{0,30}+2\.7\b|\bcp27\b")
-_PYTHON_3 = re.compile(r"(?i)\b(?:py(?:thon)? ?|cp)3|\b2\.7[\d.]*+(?:,|/| and| or| &) ?3\.")
+_PYTHON_2 = re.compile(r"(?i)(?<!\w-)\bc?python(?: version)?[ :=`*v(]{0,30}+2\.7\b|\bcp27\b")
+_ALSO_3 = re.compile(r"(?i)\b2\.7[\d.]*+(?: too,)? ?(?:/|and|or|&) ?(?:python ?)?3\b")
 _FLAVOUR = re.compile(r"(?i)\b(cu(?:da)? ?\d{1,3}x?(?:mkl)?)\b(?!\.\d)|[a-z]-(mkl|native)\b")
 
 
@@ -70,7 +70,7 @@ def python_in(passages: Sequence[Passage]) -> str | None:
 def python_2_in(passages: Sequence[Passage]) -> Evidence | None:
     """Where the reporter names that and no later one."""
     text = _text(passages)
-    found = None if _PYTHON.search(text) or _PYTHON_3.search(text) else _PYTHON_2.search(text)
+    found = None if _PYTHON.search(text) or _ALSO_3.search(text) else _PYTHON_2.search(text)
     return Evidence(status="guessed", text=found[0]) if found else None
 
 

@@ -22,7 +22,7 @@ class Holders:
         self._before = _reached()
 
     def stop(self) -> "Sizes":
-        """Leaves out what a module could reach at the start, since its size then is unknown."""
+        """Leaves out what was a module's at the start, since its size then is unknown."""
         return {
             (name, "", 0): size - self._before[name, identity]
             for (name, identity), size in _reached().items()
@@ -39,10 +39,16 @@ def _reached() -> "Dict[Tuple[str, int], int]":
         if frame.f_globals is script and frame.f_code.co_name != "<module>":
             variables += frame.f_locals.items()
         frame = frame.f_back
-    # What a module can reach is the package's doing, whichever variable also leads to it.
-    seen = {id(script)}
+    # What a module reaches is the package's doing, unless the way leads through an object of the
+    # script's, as from pyplot to a figure.
+    parts = gc.get_referents(*sys.modules.values())  # `vars` would load a lazy module.
+    spaces = (each for each in parts if type(each) is dict and each is not script)
+    imported = {id(value) for space in (sys.modules, *spaces) for value in list(space.values())}
+    own = {id(value) for _, value in variables} - imported
+    seen = {id(script), *own}
     for _ in _walk(sys.modules, seen):
         pass
+    seen -= own
     sizes = {(name, id(value)): sum(map(_size, _walk(value, seen))) for name, value in variables}
     return sizes if len(seen) < _MOST_OBJECTS else {}
 

@@ -681,3 +681,21 @@ def test_a_timing_that_is_pasted_in_a_string_names_no_variant():
     cells = cell.format("np.sum(a)", 9.5) + "\n" + cell.format("np.max(a)", 1.5)
     found = read(SETUP + fenced(cells), title="sum is slower than max")
     assert [each.name for each in found.variants] == ["b = np.sum(a)", "b = np.max(a)"]
+
+
+@pytest.mark.parametrize(
+    ("rival", "ends"),
+    [
+        ("raw in numpy", (None, "1.26.0")),
+        ("`raw()` with numpy", (None, "1.26.0")),
+        ("in numpy", ("1.26.0", None)),
+        ("numpy", ("1.26.0", None)),
+    ],
+)
+def test_the_version_after_a_printed_label_is_of_both_sides(rival, ends):
+    code = "import time, numpy as np\nprint('numpy', np.__version__)\n" + "".join(
+        f"t = time.time()\nnp.ones(9)\nprint('{label}', time.time() - t)\n"
+        for label in ("wrapped", "raw")
+    )
+    claim = read(fenced(code), title=f"wrapped is slower than {rival} 1.26.0").claim
+    assert (claim.good, claim.bad) == ends

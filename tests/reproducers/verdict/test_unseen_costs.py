@@ -106,6 +106,9 @@ def test_a_report_on_a_first_call_is_denied_only_by_a_figure_for_that(output, ki
     [
         ("Python 2.7.15", "measured"),
         ("I use the `cp27` wheel.", "measured"),
+        ("Python 2.7.15, 3.2 GHz Xeon", "measured"),
+        ("Python 2.7. Not seen on Python 3.", "measured"),
+        ("-Python 2.7.15, with a py2.py3-none-any wheel", "measured"),
         ("Python 2.7 and Python 3.7", "not-reproduced"),
         ("On Python 2.7 and 3.6.", "not-reproduced"),
         ("Python 2.7 too, and Python 3.", "not-reproduced"),

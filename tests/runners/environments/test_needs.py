@@ -32,6 +32,8 @@ def test_an_extra_that_the_package_needs_to_import_comes_unasked(index):
     index.add("jax", "1.0", needing, extras=["cpu"], requires=["jaxlib==1.0; extra == 'cpu'"])
     index.add("jax", "1.1", needing, requires=["jaxlib==1.1"])
     assert versions_of("jaxlib", prepare(index, "1.0 1.1", package="jax")[0]) == ["1.0", "1.1"]
+    chosen, _ = prepare(index, "1.0", package="jax", options={"requirements": ("jaxlib==1.1",)})
+    assert chosen.environments["1.0"].packages["jaxlib"] == "1.1"
 
 
 def test_the_reports_line_for_the_package_gives_extras_and_no_version(index):

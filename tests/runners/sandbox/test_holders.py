@@ -16,5 +16,5 @@ print(*(name for (name, _, _), size in tracer.stop().items() if size > 10**5))
 """
 
 
-def test_what_a_module_reaches_at_either_time_is_no_holder():
+def test_what_is_a_modules_at_either_time_is_no_holder():
     assert subprocess.check_output([sys.executable, "-c", SCRIPT], text=True) == "growing\n"
