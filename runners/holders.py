@@ -6,7 +6,7 @@ from contextlib import suppress
 from reproducers.growth import GROWTH
 from reproducers.releases import Target
 from reproducers.result import Result
-from reproducers.verdict.growth import is_growth, suspect_of, with_growth
+from reproducers.verdict.growth import suspect_of, with_growth
 from reproducers.verdict.outcome import outcome_of
 from runners.comparing import prepare
 from runners.explaining.allocations import Stretch, sites_in
@@ -19,7 +19,7 @@ _SHARE = 0.3
 
 
 def with_holder(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
-    found = suspect_of(result) if is_growth(result) and result.headline == GROWTH else None
+    found = suspect_of(result) if result.headline == GROWTH else None
     if found is None or result.interrupted:
         return result
     subject, growth = found

@@ -694,8 +694,7 @@ def test_a_timing_that_is_pasted_in_a_string_names_no_variant():
 )
 def test_the_version_after_a_printed_label_is_of_both_sides(rival, ends):
     code = "import time, numpy as np\nprint('numpy', np.__version__)\n" + "".join(
-        f"t = time.time()\nnp.ones(9)\nprint('{label}', time.time() - t)\n"
-        for label in ("wrapped", "raw")
+        clocked("np.ones(9)", f"'{label}', ") for label in ("wrapped", "raw")
     )
     claim = read(fenced(code), title=f"wrapped is slower than {rival} 1.26.0").claim
     assert (claim.good, claim.bad) == ends
