@@ -281,6 +281,15 @@ class DifferentOutput(Value):
     total: int
 
 
+class UnequalInputs(Value):
+    """The variable that each of two timings works on, and how many of its elements each takes."""
+
+    slow: str
+    fast: str
+    slow_size: int
+    fast_size: int
+
+
 class Result(Value):
     format: Literal[1] = 1
     verdict: Verdict
@@ -298,6 +307,10 @@ class Result(Value):
     """When there are any, the verdict rests on them and not on versions."""
     second_run: tuple[float, float] | None = None
     """Seconds of the slow code and the fast code when each has run before, if the gap is gone."""
+    unequal_inputs: UnequalInputs | None = None
+    """Where the slow code was seen to get a larger input than the fast code."""
+    reused: str | None = None
+    """A variable that the slow code makes, and on which the fast code only repeats its calls."""
     findings: tuple[Finding, ...] = ()
     bisection: Bisection | None = None
     explanations: tuple[Explanation, ...] = ()

@@ -32,6 +32,7 @@ from runners.shown_values import with_values_shown
 from runners.small_leaks import with_small_leak
 from runners.spelling import spelling_warnings
 from runners.stand_ins import compared_where_it_runs, for_uninstallable, without_baseline
+from runners.timed_inputs import with_timed_inputs
 from runners.trial import on_fitting_device
 from runners.unavailable import refusal
 from runners.watcher import Stopped, Watcher
@@ -126,6 +127,7 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
         selection, result = with_earlier_baseline(context, selection, result)
         result = with_small_leak(context, selection.targets, result)
         result = with_holder(context, selection.targets, result)
+        result = with_timed_inputs(context, selection.targets, result)
         result = with_second_run(context, selection.targets, result)
         result = with_lines_left_out(result, left_out)
     result = _among_releases(context, result)

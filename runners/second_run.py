@@ -6,21 +6,15 @@ from reproducers.metrics.measuring import measure
 from reproducers.releases import Target
 from reproducers.rendering.remarks import words_for
 from reproducers.result import Result
-from reproducers.script.points import reproducer_at
 from reproducers.script.warm_up import warmed_up
-from reproducers.verdict.one_off import Side, is_gone, may_be_gone, sides_in_doubt
+from reproducers.verdict.one_off import is_gone, may_be_gone, may_be_one_off
 from reproducers.verdict.outcome import outcome_of
 from reproducers.verdict.remarks import Remark
-from runners.comparing import prepare
-from runners.pacing import usual_of
+from reproducers.verdict.timed_sides import Side, timed_sides
+from runners.altered_runs import AlteredRuns
 from runners.run_context import RunContext
-from runners.sandbox.allowance import Allowance
+from runners.timed_inputs import reads_within
 from runners.watcher import Stopped
-
-_LONGEST_SCRIPT = 15.0
-_PASSES = 3
-"""The time of two passes, and of one more for noise."""
-_GRACE = 2.0
 
 
 class _NoTiming(Exception):
@@ -29,62 +23,53 @@ class _NoTiming(Exception):
 
 def with_second_run(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
     """`result`, with the second timings of its two sides if those lack the gap that it confirms."""
-    sides = sides_in_doubt(result) if outcome_of(result).kind == "reproduced" else None
-    if not sides or reproducer_at(context.plan.reproducer, sides[0].subject.point).calibrated:
+    sides = timed_sides(result) if outcome_of(result).kind == "reproduced" else None
+    runs = AlteredRuns(context, targets)
+    if not (sides and may_be_one_off(result, sides)) or runs.script_of(sides[0].subject).calibrated:
         return result
-    timer = _Timer(context, targets, sides)
     try:
         # A stall in the fast side also closes the gap, but hardly twice. So does an option that
         # is set between two timings, unless the unseen pass ends with the slow one.
-        until = sides[0].metric if sides[0].subject is sides[1].subject else ""
-        found: dict[str, object] = {"second_run": timer.without_gap() and timer.without_gap(until)}
+        again = _without_gap(runs, sides) and _without_gap(runs, sides, *_end_of_slow(runs, sides))
     except (_NoTiming, Stopped) as error:
         interrupted = result.interrupted or isinstance(error, Stopped)
         warnings = (*result.warnings, words_for(Remark("timed_cold")))
-        found = {"warnings": warnings, "interrupted": interrupted}
-    return result.model_copy(update=found | {"processes": result.processes + timer.processes})
+        return runs.added_to(result, warnings=warnings, interrupted=interrupted)
+    return runs.added_to(result, second_run=again)
 
 
-class _Timer:
-    def __init__(
-        self, context: RunContext, targets: Sequence[Target], sides: tuple[Side, Side]
-    ) -> None:
-        self.processes = 0
-        self._context = context
-        self._targets = targets
-        self._sides = sides
+def _end_of_slow(runs: AlteredRuns, sides: tuple[Side, Side]) -> tuple[str, int]:
+    """Its label and its last line, where one script has both timings."""
+    slow, fast = sides
+    if slow.subject is not fast.subject:
+        return "", 0
+    (timed,) = reads_within(runs, slow)
+    return slow.metric, timed.last_line - runs.script_of(slow.subject).preamble if timed else 0
 
-    def without_gap(self, until: str = "") -> tuple[float, float] | None:
-        """The second timings of the slow side and the fast one, unless the gap is still there."""
-        slow_side, fast_side = self._sides
-        timings = self._timings(slow_side, until)
-        slow = _timing(timings, slow_side)
-        if not may_be_gone(self._sides, slow):
-            return None
-        if fast_side.subject is not slow_side.subject:
-            timings = self._timings(fast_side)
-        fast = _timing(timings, fast_side)
-        return (slow, fast) if is_gone(self._sides, slow, fast) else None
 
-    def _timings(self, side: Side, until: str = "") -> dict[str, float]:
-        context, subject = self._context, side.subject
-        usual = usual_of(subject)
-        with context.at(subject.point):
-            written = context.plan.reproducer
-            warmed = warmed_up(written, until)
-            if not (warmed and usual) or usual.script > _LONGEST_SCRIPT:
-                raise _NoTiming
-            prepared = prepare(context, self._targets, context.watcher)
-            allowance = Allowance(script=_PASSES * usual.script + _GRACE)
-            context.revise(warmed)
-            try:
-                self.processes += 1
-                environment = prepared.environments[subject.version]
-                sample = context.sample(environment, subject.setting, allowance=allowance)
-            finally:
-                context.revise(written)
-        found = measure(sample, warmed, context.plan.options, [subject.version])
-        return {name: each.value for name, each in found.items() if sample.status == "ok"}
+def _without_gap(
+    runs: AlteredRuns, sides: tuple[Side, Side], label: str = "", last_line: int = 0
+) -> tuple[float, float] | None:
+    """The second timings of the slow side and the fast one, unless the gap is still there."""
+    slow_side, fast_side = sides
+    timings = _timings(runs, slow_side, label, last_line)
+    slow = _timing(timings, slow_side)
+    if not may_be_gone(sides, slow):
+        return None
+    if fast_side.subject is not slow_side.subject:
+        timings = _timings(runs, fast_side)
+    fast = _timing(timings, fast_side)
+    return (slow, fast) if is_gone(sides, slow, fast) else None
+
+
+def _timings(
+    runs: AlteredRuns, side: Side, label: str = "", last_line: int = 0
+) -> dict[str, float]:
+    warmed = warmed_up(runs.script_of(side.subject), label, last_line)
+    if not (warmed and (found := runs.run(side.subject, warmed))):
+        raise _NoTiming
+    timings = measure(found.sample, warmed, runs.options, [side.subject.version])
+    return {name: each.value for name, each in timings.items()}
 
 
 def _timing(timings: dict[str, float], side: Side) -> float:

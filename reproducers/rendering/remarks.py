@@ -271,8 +271,11 @@ _NO_ANSWER = {
     "two_sizes": "Two sizes do not show how the cost grows. Give three or more with `--set`.",
     "larger_size": "The two differ only in a size, which may account for that. Give three or more "
     "sizes with `--set` to see how the cost grows.",
-    "larger_input": "{slow:code} is made larger than {fast:code}, which may account for that. Give "
-    "both the same input.",
+    "larger_input": "The slow one gets an input of size {slow_size:,} from {slow:code}, and the "
+    "fast one {fast_size:,} from {fast:code}, which may account for that. Give both the same "
+    "input.",
+    "makes_its_input": "The slow timing also makes {name:code}, which the fast one only uses "
+    "again. Make it before both timings, or within each.",
     "unequal_repeats": "The two repeat their work unequally often: {slow:,} against {fast:,}. Make "
     "the counts equal, or divide each total by its count.",
     "far_less_work": "The report has {figure:code} for {version:version}, so the script may not do "

@@ -5,7 +5,15 @@ from collections import Counter
 
 from reproducers.reproducer import Reproducer
 from reproducers.script.preamble import with_preamble
-from reproducers.script.syntax import DEFINITIONS, FUNCTIONS, ParsedSource, callee, lines_of, walk
+from reproducers.script.syntax import (
+    DEFINITIONS,
+    FUNCTIONS,
+    ParsedSource,
+    callee,
+    has_line,
+    lines_of,
+    walk,
+)
 from reproducers.script.trial_repairs import Script
 from reproducers.script.variants import timing_statements
 
@@ -48,11 +56,12 @@ def _warm_up(code, label):
 """
 
 
-def warmed_up(reproducer: Reproducer, until: str = "") -> Reproducer | None:
+def warmed_up(reproducer: Reproducer, label: str = "", last_line: int = 0) -> Reproducer | None:
     """All from its variant's start, or else from its first timing, is run twice.
 
-    The unseen pass ends once it has printed a figure with the label `until`. None if there is no
-    such start, or if a decorator inside a function would do its work again.
+    The unseen pass ends once it has printed a figure with that `label`, or after the top-level
+    statement that has `last_line`. None if there is no such start, or if a decorator inside a
+    function would do its work again.
     """
     script = Script(reproducer)
     source = script.own
@@ -60,7 +69,8 @@ def warmed_up(reproducer: Reproducer, until: str = "") -> Reproducer | None:
     if not start or _decorates_anew(source):
         return None
     lines = source.text.split("\n")
-    call = "_warm_up({!a}, {!a})".format("\n".join(lines[start - 1 :]), until)
+    end = next((n.end_lineno for n in source.body if has_line(n, last_line)), None)
+    call = "_warm_up({!a}, {!a})".format("\n".join(lines[start - 1 : end]), label)
     # A function that is defined anew would be compiled anew.
     definitions = [node for node in source.body if isinstance(node, DEFINITIONS)]
     names = Counter(node.name for node in definitions)

@@ -2,15 +2,12 @@
 
 import math
 import re
-from statistics import median
-from typing import NamedTuple
 
 from reproducers.metrics.measuring import FIRST
-from reproducers.result import Result, Subject
+from reproducers.result import Result
 from reproducers.verdict.basis import REAL_WORK_SECONDS
 from reproducers.verdict.claims import claim_of
-from reproducers.verdict.lookup import deciding_contrast, subject_at
-from reproducers.verdict.points import slow_and_fast
+from reproducers.verdict.timed_sides import Side
 
 _LONGEST = 5.0
 """Seconds from which a cost deserves its report even if it comes only once."""
@@ -25,32 +22,13 @@ _MEANS_THE_FIRST = re.compile(
 )
 
 
-class Side(NamedTuple):
-    subject: Subject
-    metric: str
-
-    @property
-    def seconds(self) -> float:
-        return median(self.subject.metrics[self.metric].samples)
-
-
-def sides_in_doubt(result: Result) -> tuple[Side, Side] | None:
-    """The slow timing and the fast one, if the first may hold a cost that was not meant."""
-    if (contrast := deciding_contrast(result)) and (row := subject_at(result, contrast.subject)):
-        slow, fast = Side(row, contrast.b), Side(row, contrast.a)
-    elif (rows := slow_and_fast(result)) and rows[0].variant != rows[1].variant:
-        slow, fast = (Side(each, result.headline or "") for each in rows)
-    else:
-        return None
-    metrics = (side.subject.metrics.get(side.metric) for side in (slow, fast))
-    if not all(each and each.unit == "s" and min(each.samples, default=0) > 0 for each in metrics):
-        return None
+def may_be_one_off(result: Result, sides: tuple[Side, Side]) -> bool:
+    """Whether the slow timing may hold a cost that the report does not mean."""
+    slow = sides[0]
     names, evidence = f"{slow.metric} {slow.subject.variant}", claim_of(result).evidence
     said = [each.text for part, each in evidence.items() if part in ("about", "change", "detail")]
     is_meant = _NAMED_FIRST.search(names) or any(map(_MEANS_THE_FIRST.search, [names, *said]))
-    if is_meant or slow.metric + FIRST in slow.subject.metrics or slow.seconds >= _LONGEST:
-        return None
-    return slow, fast
+    return not (is_meant or slow.metric + FIRST in slow.subject.metrics or slow.seconds >= _LONGEST)
 
 
 def may_be_gone(sides: tuple[Side, Side], slow: float) -> bool:

@@ -46,11 +46,6 @@ MISSES = {
         "toy.regressed()\ntoy.steady()",
         NO_CONFIRMATION,
     ),
-    "unequal work": (
-        TWO_LABELS,
-        "items = range(200)" + TWO_CLOCKS.format("toy.each(items)", "toy.bulk(items[::10])", ""),
-        NO_CONFIRMATION,
-    ),
     "a recalled regression": (
         "Speed it up\n\nAnother call got slower from 1.0.0 to 2.0.0, but this was never fast.",
         "toy.regressed()",
@@ -61,20 +56,10 @@ MISSES = {
         "while True:\n    toy.record()\n    time.sleep(0.0005)",
         {"measured"},
     ),
-    "a one-off cost of an object that the timed code makes": (
-        TWO_LABELS,
-        TWO_CLOCKS.format("table = toy.Table(); table.lookup()", "table.lookup()", ""),
-        {"measured"},
-    ),
     "a rival that the script lacks": (
         "This is slower than a plain loop in toy 1.0.0",
         "toy.regressed()",
         {"measured"},
-    ),
-    "an option between timings that are printed at the end": (
-        TWO_LABELS,
-        TWO_CLOCKS.format("toy.checked()", "toy.checked()", "toy.checks = False"),
-        {"reproduced"},
     ),
 }
 

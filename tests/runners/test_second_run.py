@@ -93,6 +93,13 @@ def test_an_option_that_is_set_between_the_timings_is_no_one_off_cost(run, form)
     assert (result.outcome, result.second_run) == ("reproduced", None)
 
 
+def test_nor_is_it_where_both_timings_are_printed_at_the_end(run):
+    timed = "t = time.time()\ntoy.checked()\n{} = time.time() - t\n"
+    script = timed.format("first") + "toy.checks = False\n" + timed.format("second")
+    result = run(script + 'print("wrapped", first)\nprint("raw", second)')
+    assert (result.outcome, result.second_run) == ("reproduced", None)
+
+
 @pytest.mark.parametrize(
     ("setup", "slow"),
     [

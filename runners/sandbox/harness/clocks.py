@@ -9,7 +9,19 @@ from time import perf_counter
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
-    from typing import Callable, Dict
+    from typing import Callable, Dict, List
+
+_LISTENERS: "List[Callable[[FrameType], None]]" = []
+
+
+def before_each_reading(listener: "Callable[[FrameType], None]") -> None:
+    """From now on, `listener` is given the frame that is about to read a clock."""
+    if not _LISTENERS:
+        for name in ("time", "perf_counter", "monotonic"):
+            for variant in (name, name + "_ns"):
+                if hasattr(time, variant):
+                    setattr(time, variant, _Clock(variant, getattr(time, variant)))
+    _LISTENERS.append(listener)
 
 
 class Engine:
@@ -27,12 +39,9 @@ class Engine:
 
     def hold_clocks(self) -> None:
         """Without this, a script that does not wait would time only the queueing of its work."""
-        for name in ("time", "perf_counter", "monotonic"):
-            for variant in (name, name + "_ns"):
-                if hasattr(time, variant):
-                    setattr(time, variant, _Clock(variant, getattr(time, variant), self))
+        before_each_reading(self._before_reading)
 
-    def before_reading(self, caller: "FrameType") -> None:
+    def _before_reading(self, caller: "FrameType") -> None:
         # Ahead of the script's own wait, work is queued on purpose, to overlap with what follows.
         last_own_wait = self._last_own_wait.get(caller.f_code.co_filename, 0)
         if self._is_script(caller) and caller.f_lineno > last_own_wait:
@@ -54,16 +63,16 @@ class Engine:
 class _Clock:
     """Not a function, which unlike a built-in would bind when stored in a class."""
 
-    def __init__(self, name: str, read: "Callable[[], float]", engine: Engine) -> None:
+    def __init__(self, name: str, read: "Callable[[], float]") -> None:
         self.__name__ = self.__qualname__ = name
         self.__module__ = "time"
         self.__wrapped__ = read
-        self._engine = engine
 
     def __call__(self) -> float:
         caller = sys._getframe().f_back
         if caller is not None:
-            self._engine.before_reading(caller)
+            for listener in _LISTENERS:
+                listener(caller)
         return self.__wrapped__()
 
     def __reduce__(self) -> str:
