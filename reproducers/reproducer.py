@@ -25,11 +25,13 @@ Part = Literal[
     "alike",
     "apart",
     "python2",
+    "aside",
 ]
 """A part of a claim. `order` is which version is the worse, `change` that anything is claimed,
 `growth` that memory keeps growing, `drift` that the same work takes ever longer, `detail` that the
 cost is one which totals can hide, `alike` that a hoped-for gain did not come, `apart` that
-each variant is meant to run by itself, and `python2` that it was seen only under Python 2."""
+each variant is meant to run by itself, `python2` that it was seen only under Python 2, and `aside`
+that the sentence with the good version may not set the script against that version."""
 ClaimedScaling = Literal["linear", "superlinear", "quadratic", "cubic"]
 Status = Literal["stated", "guessed", "unknown"]
 Standing = Literal["named", "likely", "possible"]
@@ -207,6 +209,7 @@ class Claim(Value):
             "alike": False,
             "apart": False,
             "python2": False,
+            "aside": False,
         }
         return "stated" if given[part] else "unknown"
 

@@ -23,6 +23,7 @@ from reproducers.reading.facts.settings import settings_in
 from reproducers.reading.facts.slow_side import sign_of
 from reproducers.reading.facts.surroundings import surroundings_in, varied
 from reproducers.reading.facts.versions import versions_in
+from reproducers.reading.good_version import with_good_version_checked
 from reproducers.reading.packages import Package, likeliest_package
 from reproducers.reading.requirements import pip_requirements
 from reproducers.reading.script import (
@@ -34,7 +35,7 @@ from reproducers.reading.script import (
 )
 from reproducers.reading.text import check_size
 from reproducers.reading.unrun import unrun_in
-from reproducers.reading.variants import compared_code, with_one_version, without_variants
+from reproducers.reading.variants import compared_code, without_variants
 from reproducers.reproducer import Report, Reproducer
 from reproducers.script.devices import gpu_need
 from reproducers.script.inputs import addresses_in, file_name
@@ -118,7 +119,7 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     )
     if around:
         reproducer = varied(reproducer, around)
-    reproducer = with_one_version(reproducer)
+    reproducer = with_good_version_checked(reproducer, sentences)
     if source is None:
         gpu, gpus = gpu_need(source_of(""), args)
         problem = _absence(choice, document.blocks, linked=bool(links))

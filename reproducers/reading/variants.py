@@ -105,27 +105,6 @@ def compared_code(
     return choice, claim
 
 
-def with_one_version(reproducer: Reproducer) -> Reproducer:
-    """Where code is compared, the version in "slower than B in 1.2" is no fast one."""
-    claim = reproducer.claim
-    if not claim.good or not ((claim.slow and claim.slow.variant) or _is_of_both_labels(claim)):
-        return reproducer
-    plain = {"role": None, "stated": False}
-    candidates = tuple(each.model_copy(update=plain) for each in reproducer.candidates)
-    ends = settle(candidates)
-    evidence = {k: v for k, v in (ends.evidence | claim.evidence).items() if k != "good"}
-    claim = claim.model_copy(update={"good": None, "bad": ends.bad, "evidence": evidence})
-    return reproducer.model_copy(update={"claim": claim, "candidates": candidates})
-
-
-def _is_of_both_labels(claim: Claim) -> bool:
-    """Whether the good version only follows the fast side's printed label."""
-    if not (claim.metrics and "good" in claim.evidence):
-        return False
-    rival = rf"(?i)\bthan (?:the )?\W?{re.escape(claim.metrics[0])}\W* (?:in|on|with) "
-    return bool(re.search(rival, claim.evidence["good"].text))
-
-
 def joined_blocks(blocks: Sequence[tuple[str, str]]) -> str:
     """One script from code blocks, each given with the words before it.
 

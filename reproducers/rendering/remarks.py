@@ -300,6 +300,8 @@ _NO_ANSWER = {
     "times_less": "{version:version} printed fewer timings, so it may have skipped some work.",
     "good_is_slow": "The report calls {version:version} fast, but that did not end either.",
     "other_call": "The report is about {call:code}, which does not show it.",
+    "versions_aside": "The report may not mean that comparison by {quote:code}. If it does, give "
+    "the two versions.",
     "other_version": "The report is about {version:version}, which does not show it.",
 }
 """Why a run neither confirms nor denies its report. Some reasons need no words."""

@@ -31,12 +31,16 @@ def asks_cost(plan: Plan) -> bool:
 
 def named_by(claim: Claim, labels: Sequence[str]) -> list[str]:
     """Those that have the most words in common with the report's first complaint."""
+    counts = [len(shared_words(claim, label)) for label in labels]
+    return [label for label, count in zip(labels, counts, strict=True) if count == max(counts)]
+
+
+def shared_words(claim: Claim, label: str) -> set[str]:
+    """The stems that `label` has in common with the report's first complaint."""
     said = words_of(claim.evidence["change"].text) if "change" in claim.evidence else []
     blaming = takewhile(lambda word: word not in _TURNS, said)
     stems = {word[:_STEM] for word in blaming if len(word) > 2 and word not in _OF_ANY_LABEL}
-    words = [{word[:_STEM] for word in words_of(label)} for label in labels]
-    counts = [len(each & stems) for each in words]
-    return [label for label, count in zip(labels, counts, strict=True) if count == max(counts)]
+    return stems & {word[:_STEM] for word in words_of(label)}
 
 
 def stands_for(subject: Subject, version: str | None) -> bool:

@@ -1,17 +1,14 @@
 """What a result means for the report: reproduced or not, on what hardware, and still today."""
 
 import math
-import re
 from dataclasses import dataclass
 from statistics import median
 from typing import Literal
 
-from reproducers.metrics.definitions import BUILT_IN
 from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, Subject
-from reproducers.script.preamble import own_source
-from reproducers.script.syntax import callee
 from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
+from reproducers.verdict.blamed_call import unaffected_call
 from reproducers.verdict.claims import claim_of, is_backwards, stands_for
 from reproducers.verdict.denial import reasons_not_to_deny, unlike_the_report
 from reproducers.verdict.gaps import gap_in
@@ -37,7 +34,6 @@ Kind = Literal["reproduced", "not-reproduced", "inconclusive", "measured", "fail
 
 _SLIGHT = 1.25
 _SLIGHT_GAP = 2
-_CALLED = re.compile(r"\b(\w+)\(")
 _OFF_TOPIC = ("not_measured", "ended_early_on")
 
 
@@ -150,8 +146,10 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     fast, slow = (subject, baseline) if backwards else (baseline, subject)
     if fast and slow and _times_less(result, fast, slow):
         return Remark("times_less", version=fast.version)
-    if not chosen and (call := _unaffected_call(result, subject, backwards)):
+    if not chosen and (call := unaffected_call(result, subject, backwards)):
         return Remark("other_call", call=call)
+    if claim.status("aside") != "unknown" and not (result.plan and result.plan.versions):
+        return Remark("versions_aside", quote=claim.evidence["aside"].text)
     good = next((s for s in main_rows(result) if stands_for(s, claim.good)), None)
     if good and good.status == "timeout" and good not in (subject, baseline):
         return Remark("good_is_slow", version=good.version)
@@ -165,27 +163,6 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     ):
         return Remark("other_version", version=reported.version)
     return None
-
-
-def _unaffected_call(result: Result, subject: Subject, backwards: bool) -> str | None:
-    """A call that the report blames, where only other code shows the change."""
-
-    def is_spared(name: str) -> bool:
-        change = change_in(subject, name)
-        change = change.inverse() if change and backwards else change
-        return change is not None and change.verdict != "slower" and change.slowdown < _SLIGHT
-
-    claim = claim_of(result)
-    if result.plan is None or claim.about != "time" or result.headline in BUILT_IN:
-        return None
-    blamed = [name for name in subject.metrics if set(_CALLED.findall(name)) & set(claim.calls)]
-    written = [
-        call for call in own_source(result.plan.reproducer).calls if callee(call) in claim.calls
-    ]
-    # One more of them may stand in a function or a loop, and be the slow one.
-    printed = [name for name in blamed if subject.metrics[name].printed]
-    all_timed = blamed and len({call.lineno for call in written}) <= len(printed or blamed)
-    return blamed[0] if all_timed and all(map(is_spared, blamed)) else None
 
 
 def _times_less(result: Result, fast: Subject, slow: Subject) -> bool:

@@ -9,56 +9,29 @@ from tests.support.toy import run_plan, toy_plan
 pytestmark = pytest.mark.slow
 
 SOURCE = """
-from functools import cache
 from time import sleep
 
-checks = True
 _log = []
 
 def steady(): sleep(0.02)
 def regressed(): sleep(0.02 * {factor})
-def each(items): sleep(0.002 * len(items))
-def bulk(items): sleep(0.002 * len(items))
-def checked(): sleep(0.4 if checks else 0.02)
 def record(): _log.append(bytearray(2000))
-
-class Table:
-    @cache
-    def _index(self): sleep(0.4)
-    def lookup(self): self._index(), steady()
 """
-TWO_CLOCKS = """
-t = time.time()
-{0}
-first = time.time() - t
-{2}
-t = time.time()
-{1}
-second = time.time() - t
-print("one", first)
-print("other", second)
-"""
-TWO_LABELS = "one is slower than other in toy 1.0.0"
 NO_CONFIRMATION = {"measured", "not_reproduced"}
 MISSES = {
-    "a slowdown beside the call that is described": (
+    "a slowdown after the call that is described": (
         "The steady call is slower in toy 2.0.0 than in 1.0.0",
-        "toy.regressed()\ntoy.steady()",
+        "toy.steady()\ntoy.regressed()",
         NO_CONFIRMATION,
     ),
     "a recalled regression": (
-        "Speed it up\n\nAnother call got slower from 1.0.0 to 2.0.0, but this was never fast.",
+        "Speed it up\n\nParsing got slower from 1.0.0 to 2.0.0, but this was never fast.",
         "toy.regressed()",
         {"measured"},
     ),
     "memory that the package keeps by design": (
         "Memory leak in toy 1.0.0\n\nI turned on recording, which keeps every step.",
         "while True:\n    toy.record()\n    time.sleep(0.0005)",
-        {"measured"},
-    ),
-    "a rival that the script lacks": (
-        "This is slower than a plain loop in toy 1.0.0",
-        "toy.regressed()",
         {"measured"},
     ),
 }

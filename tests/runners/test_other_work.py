@@ -76,3 +76,46 @@ def test_work_of_microseconds_beside_long_work_is_not_denied(run, work, prose):
     result = run(f"from time import sleep as wait\n{work}", prose)
     assert result.outcome == "measured"
     assert {"too_brief", "untimed_slower"} & set(result.blind_spots)
+
+
+@pytest.fixture
+def outcome(tmp_path):
+    def ran(words, script, *versions):
+        plan = toy_plan(f"# {words}\n\n" + fenced(f"from time import sleep\nimport toy\n{script}"))
+        with toy_index() as index:
+            return run_plan(plan.model_copy(update={"versions": versions}), index, tmp_path).outcome
+
+    return ran
+
+
+@pytest.mark.parametrize(
+    ("words", "script", "right"),
+    [
+        ("Sleeping", "toy.work()\nsleep(0.02)", "measured"),
+        ("Sleeping", "%time toy.work()\n%time sleep(0.02)", "measured"),
+        ("`sleep()`", "toy.work()\nsleep(0.02)", "measured"),
+        ("Working", "toy.work()\nsleep(0.02)", "reproduced"),
+        ("Work before sleeping", "toy.work()\nsleep(0.02)", "reproduced"),
+        ("Everything", "work = toy.work\nwork()\ntoy.time.sleep(0.02)", "reproduced"),
+    ],
+)
+def test_slower_preparation_confirms_no_complaint_about_a_later_call(outcome, words, script, right):
+    assert outcome(f"{words} is slower in toy 2.0.0 than in 1.0.0", script) == right
+
+
+@pytest.mark.parametrize(
+    ("words", "right"),
+    [
+        ("This is slower than a plain loop in toy 1.0.0", "measured"),
+        ("Speed it up\n\nAnother call got slower from 1.0.0 to 2.0.0.", "measured"),
+        ("This is slower than the same code in toy 1.0.0", "reproduced"),
+        ("A regression\n\nAnother call got slower from 1.0.0 to 2.0.0.", "reproduced"),
+    ],
+)
+def test_versions_that_may_be_of_another_comparison_confirm_nothing(outcome, words, right):
+    assert outcome(words, "toy.work()") == right
+
+
+def test_typed_versions_settle_which_comparison_is_meant(outcome):
+    words = "This is slower than a plain loop in toy 1.0.0"
+    assert outcome(words, "toy.work()", "1.0.0", "2.0.0") == "reproduced"

@@ -55,6 +55,8 @@ class Comparison(NamedTuple):
     slow: frozenset[str]
     fast: frozenset[str]
     evidence: Evidence
+    version: str | None = None
+    """The one that ends "than B in 1.2", and so may be of both sides."""
 
 
 @dataclass(frozen=True)
@@ -91,11 +93,12 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
         words = sentence.words
         pivot = next((i for i, word in enumerate(words) if word in CONTRASTS), 0)
         end = next((i for i in range(pivot + 2, len(words)) if words[i] in BREAKS), len(words))
-        # In "slower than B in toy 1.2", the version and its package are of both sides.
+        shared = None
         if version := next((i for i in range(pivot, end) if sentence.matches[i]["dotted"]), None):
-            is_whole = words[pivot + 1] not in _LEADING and version - 2 > pivot + 1
-            shared = is_whole and words[version - 2] in ("in", "on", "with")
-            end = version - 2 if shared else version
+            # The package's name may stand before the version.
+            links = (i for i in (version - 1, version - 2) if words[i] in ("in", "on", "with"))
+            link = next(links, 0) if words[pivot + 1] not in _LEADING else 0
+            end, shared = (link, words[version]) if link > pivot + 1 else (version, None)
         left, right = words[:pivot], words[pivot + 1 : end]
         tone = tone_before(sentence, pivot)
         numbered = end < len(words) and not _telling(" ".join(right))
@@ -105,7 +108,7 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
             continue
         ends = [_telling(" ".join(part)) for part in (left, right)][:: tone.sign]
         status = Evidence(status="stated" if tone.clear else "guessed", text=sentence.quote(pivot))
-        yield Comparison(ends[0], ends[1], status)
+        yield Comparison(ends[0], ends[1], status, shared)
 
 
 def timed_comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:

@@ -11,7 +11,7 @@ from .statements import LISTENERS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
-    from typing import Any, Dict, List, Optional, Tuple
+    from typing import Any, Dict, List, Optional, Set, Tuple
 
 _MOST_MARKS = 2000
 _LONGEST_LABEL = 80
@@ -26,6 +26,7 @@ class Reads:
         self._script = vars(sys.modules["__main__"])
         self._files = (os.getcwd() + os.sep, "<timeit-src>")
         self._reads: "Dict[int, Dict[str, Any]]" = {}
+        self._taken: "Dict[int, Set[str]]" = {}
         self._since: "Dict[Tuple[int, type], int]" = {}
         self._line = 0
         LISTENERS.append(self._on_statement)
@@ -40,7 +41,8 @@ class Reads:
         """`indexed` is `value` or an attribute of it, such as `iloc`, and is about to be sliced."""
         if site not in self._reads:
             self._add(value, site, 0)
-        return _Slicer(indexed, self._reads[site])
+            self._taken[site] = set()
+        return _Slicer(indexed, self._reads[site], self._taken[site])
 
     def recorded(self) -> "List[Dict[str, Any]]":
         marks = self.marks if len(self.marks) < _MOST_MARKS else []
@@ -80,12 +82,16 @@ class Reads:
 
 
 class _Slicer:
-    def __init__(self, indexed: "Any", read: "Dict[str, Any]") -> None:
-        self._indexed, self._read = indexed, read
+    """Adds up the sizes of the slices. One that is taken again counts once."""
+
+    def __init__(self, indexed: "Any", read: "Dict[str, Any]", taken: "Set[str]") -> None:
+        self._indexed, self._read, self._taken = indexed, read, taken
 
     def __getitem__(self, key: "Any") -> "Any":
         piece = self._indexed[key]
-        self._read["size"] += _size(piece)
+        if repr(key) not in self._taken:
+            self._taken.add(repr(key))
+            self._read["size"] += _size(piece)
         return piece
 
 

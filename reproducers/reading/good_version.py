@@ -1,0 +1,58 @@
+"""Whether the version that seems to be the fast one is what the report sets its script against."""
+
+import re
+from collections.abc import Sequence
+
+from reproducers.candidates import settle
+from reproducers.metrics.units import word_set
+from reproducers.reading.facts.claims import recalls
+from reproducers.reading.facts.sentences import Sentence
+from reproducers.reading.facts.slow_side import Comparison, comparisons_in, speaks_of_the_past
+from reproducers.reproducer import Evidence, Reproducer
+
+_ALIKE = word_set("same identical running doing")
+_OTHER_MATTER = re.compile(
+    r"(?i)^\W*(?:(?:an?|some) (?:different|separate|unrelated|other)|another|unrelated\w*"
+    r"|separately|as an aside)\b"
+)
+
+
+def with_good_version_checked(reproducer: Reproducer, sentences: Sequence[Sentence]) -> Reproducer:
+    """Where code is compared, the version in "slower than B in 1.2" is no fast one.
+
+    Where the script has no B, or the sentence turns to another matter, it stays, in doubt.
+    """
+    claim = reproducer.claim
+    if not claim.good:
+        return reproducer
+    prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
+    praised = [each for each in reproducer.candidates if each.role == "good"]
+    rivals = [c for c in comparisons_in(prose) if c.version and claim.good.startswith(c.version)]
+    labelled = claim.metrics and any(_is_against(c, claim.metrics[0]) for c in rivals)
+    if labelled or (claim.slow and claim.slow.variant):
+        return _with_one_version(reproducer)
+    other_code = any(c.fast and c.fast.isdisjoint(c.slow | _ALIKE) for c in rivals)
+    only_so = all(" than " in each.quote for each in praised)
+    lacks_rival = other_code and only_so and not (claim.bad or any(map(recalls, prose)))
+    titles = (each for each in prose if each.passage.kind == "title")
+    titled = any(recalls(each) or speaks_of_the_past(each.quote()) for each in titles)
+    titled = titled or any(each.place == "title" for each in reproducer.candidates)
+    digresses = praised and all(_OTHER_MATTER.match(each.quote) for each in praised)
+    if "good" not in claim.evidence or not (lacks_rival or (digresses and not titled)):
+        return reproducer
+    aside = {"aside": Evidence(status="guessed", text=claim.evidence["good"].text)}
+    claim = claim.model_copy(update={"evidence": claim.evidence | aside})
+    return reproducer.model_copy(update={"claim": claim})
+
+
+def _is_against(said: Comparison, label: str) -> bool:
+    return any(word.removesuffix("s") in said.fast for word in label.split("_"))
+
+
+def _with_one_version(reproducer: Reproducer) -> Reproducer:
+    plain = {"role": None, "stated": False}
+    candidates = tuple(each.model_copy(update=plain) for each in reproducer.candidates)
+    ends, claim = settle(candidates), reproducer.claim
+    evidence = {k: v for k, v in (ends.evidence | claim.evidence).items() if k != "good"}
+    claim = claim.model_copy(update={"good": None, "bad": ends.bad, "evidence": evidence})
+    return reproducer.model_copy(update={"claim": claim, "candidates": candidates})

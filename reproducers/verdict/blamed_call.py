@@ -1,0 +1,75 @@
+"""Whether a slowdown between versions lies only in other code than the report blames."""
+
+import re
+from collections.abc import Mapping
+
+from reproducers.estimate import Estimate
+from reproducers.metrics.definitions import BUILT_IN
+from reproducers.reproducer import Claim
+from reproducers.result import SCRIPT_TIME, Result, Subject
+from reproducers.script.preamble import own_source
+from reproducers.script.syntax import callee
+from reproducers.verdict.claims import claim_of, shared_words
+
+_SLIGHT = 1.25
+_CALLED = re.compile(r"\b(\w+)\(")
+
+
+def unaffected_call(result: Result, subject: Subject, backwards: bool) -> str | None:
+    """The metric of a call that the report blames, where only other code shows the change."""
+    claim = claim_of(result)
+    if result.plan is None or claim.about != "time":
+        return None
+    changes = {
+        name: change.inverse() if backwards else change
+        for name, metric in subject.metrics.items()
+        if name not in BUILT_IN and not metric.is_memory and (change := metric.estimate)
+    }
+    blamed = [name for name in subject.metrics if set(_CALLED.findall(name)) & set(claim.calls)]
+    if not blamed:
+        by_script = result.headline == SCRIPT_TIME or result.headline in changes
+        package = result.plan.project.package
+        is_open = by_script and not claim.calls
+        return _described(claim, subject, changes, package) if is_open else None
+    written = [
+        call for call in own_source(result.plan.reproducer).calls if callee(call) in claim.calls
+    ]
+    # One more of them may stand in a function or a loop, and be the slow one.
+    printed = [name for name in blamed if subject.metrics[name].printed]
+    all_timed = len({call.lineno for call in written}) <= len(printed or blamed)
+    if not (all_timed and all(_is_spared(changes.get(name)) for name in blamed)):
+        return None
+    by_total = result.headline == SCRIPT_TIME and _only_earlier_slow(blamed[0], subject, changes)
+    return blamed[0] if by_total or result.headline not in BUILT_IN else None
+
+
+def _described(
+    claim: Claim, subject: Subject, changes: Mapping[str, Estimate], package: str
+) -> str | None:
+    """One whose call or label the complaint has words for, beyond those for any slower code."""
+    of_all = shared_words(claim, package)
+    slower = [shared_words(claim, name) for name, each in changes.items() if not _is_spared(each)]
+    for name in changes:
+        words = shared_words(claim, " ".join(_CALLED.findall(name)) or name) - of_all
+        is_meant = all(words > each - of_all for each in slower)
+        if is_meant and _only_earlier_slow(name, subject, changes):
+            return name
+    return None
+
+
+def _only_earlier_slow(name: str, subject: Subject, changes: Mapping[str, Estimate]) -> bool:
+    """Later code may do the work that a call put off, as saving a figure does for drawing."""
+    printed = subject.metrics[name].printed
+    order = sorted((n for n in changes if subject.metrics[n].printed == printed), key=_line_of)
+    earlier, later = order[: order.index(name)], order[order.index(name) :]
+    is_slower = not all(_is_spared(changes[each]) for each in earlier)
+    return is_slower and all(_is_spared(changes[each]) for each in later)
+
+
+def _line_of(name: str) -> int:
+    """0 for what the script prints, which is in the order of printing."""
+    return int(found[1]) if (found := re.match(r"line (\d+): ", name)) else 0
+
+
+def _is_spared(change: Estimate | None) -> bool:
+    return change is not None and change.verdict != "slower" and change.slowdown < _SLIGHT
