@@ -67,7 +67,9 @@ def compared_code(
     complains = claim.status("change") != "unknown"
     asks_nothing_else = not (complains or ends.versions or any(map(recalls, prose)))
     for found in possible_sides(choice, sign_of):
-        sides = [Described(side.label, found.reached(side), side.place) for side in found.sides]
+        sides = [
+            Described(s.label, found.reached(s), s.place, found.libraries(s)) for s in found.sides
+        ]
         magics = all(has_magic(side.code) for side in found.sides)
         if any(speaks_of_the_past(s.label) or _VERSION.search(s.label) for s in sides):
             break

@@ -11,7 +11,7 @@ from reproducers.reading.code.snippets import Snippet
 from reproducers.script.clocks import is_clock
 from reproducers.script.inputs import files_read
 from reproducers.script.preamble import HELPERS, has_magic
-from reproducers.script.syntax import IN_STRING, ParsedSource, callee, dotted, walk
+from reproducers.script.syntax import IMPORTS, IN_STRING, ParsedSource, callee, dotted, walk
 from reproducers.script.variants import changed_by, distinct, timing_statements, working
 
 _MOST_SIDES = 8
@@ -80,6 +80,18 @@ class Sides:
             if isinstance(node, ast.FunctionDef) and node.name in used
         )
         return "\n".join([side.code, *functions])
+
+    def libraries(self, side: Side) -> str:
+        """Those that it uses, by their own names and not by what the script imports them as."""
+        used = ParsedSource(side.code).undefined
+        nodes = (node for each in self.snippets for node in each.source.nodes)
+        return " ".join(
+            (getattr(node, "module", None) or alias.name).partition(".")[0]
+            for node in nodes
+            if isinstance(node, IMPORTS)
+            for alias in node.names
+            if (alias.asname or alias.name) in used
+        )
 
     @property
     def are_alike(self) -> bool:

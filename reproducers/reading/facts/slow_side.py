@@ -47,6 +47,7 @@ class Described(NamedTuple):
     code: str
     place: range
     """Its lines in the report."""
+    libraries: str = ""
 
 
 class Comparison(NamedTuple):
@@ -258,7 +259,7 @@ def singles_out(title: str, sides: Sequence[Described], slow: int) -> bool:
 
 
 def _own_words(sides: Sequence[Described]) -> list[frozenset[str]]:
-    words = [_telling(f"{side.label} {side.code}") for side in sides]
+    words = [_telling(f"{side.label} {side.code} {side.libraries}") for side in sides]
     return [each.difference(*words[:i], *words[i + 1 :]) for i, each in enumerate(words)]
 
 

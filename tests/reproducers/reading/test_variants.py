@@ -698,3 +698,12 @@ def test_the_version_after_a_printed_label_is_of_both_sides(rival, ends):
     )
     claim = read(fenced(code), title=f"wrapped is slower than {rival} 1.26.0").claim
     assert (claim.good, claim.bad) == ends
+
+
+@pytest.mark.parametrize(
+    ("title", "slow"),
+    [("Slower than statistics", "np.mean(a)"), ("statistics is slower than NumPy", "middle(a)")],
+)
+def test_a_side_is_known_by_the_library_that_it_calls(title, slow):
+    code = "from statistics import mean as middle\n%timeit np.mean(a)\n%timeit middle(a)"
+    assert read(SETUP + fenced(code), title=title).claim.slow.variant == slow
