@@ -9,6 +9,7 @@ from reproducers.metrics.measuring import measure
 from reproducers.releases import Target
 from reproducers.reproducer import Reproducer
 from reproducers.result import VARIANT_TIME, Result
+from reproducers.script.preamble import own_source
 from reproducers.script.reads import with_reads_told
 from reproducers.script.variants import setup_and_own
 from reproducers.verdict.outcome import outcome_of
@@ -18,6 +19,7 @@ from runners.altered_runs import AlteredRuns
 from runners.run_context import RunContext
 from runners.watcher import Stopped
 
+_MOST_COUNTS = 20
 _BEFORE = "from _reprobot.reads import Reads; reads = Reads()"
 _AFTER = "value = reads.recorded()"
 
@@ -56,11 +58,13 @@ def reads_within(runs: AlteredRuns, *sides: Side) -> list[Timed | None]:
     except ValidationError:
         marks = []
     timings = measure(found.sample, written, runs.options, [subject.version]) if found else {}
+    numbers = (n.value for n in own_source(written).nodes if isinstance(n, ast.Constant))
+    counts = sorted({each for each in numbers if type(each) is int and each > 1})[:_MOST_COUNTS]
 
     def timed(metric: str) -> Timed | None:
         ends = None
         if timing := timings.get(metric):
-            ends = stretch_of(marks, timing.value, timing.rounding)
+            ends = stretch_of(marks, timing.value, timing.rounding, counts)
         if written.own_line and (metric == VARIANT_TIME or not ends or written.calibrated):
             ends = _own_stretch(marks, written, whole=metric == VARIANT_TIME)
         return Timed.between(marks, sites, *ends) if ends else None

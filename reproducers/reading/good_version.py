@@ -8,16 +8,19 @@ from reproducers.metrics.units import word_set
 from reproducers.reading.facts.claims import recalls
 from reproducers.reading.facts.sentences import Sentence
 from reproducers.reading.facts.slow_side import Comparison, comparisons_in, speaks_of_the_past
+from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Evidence, Reproducer
 
-_ALIKE = word_set("same identical running doing")
+_BY_HAND = word_set("loop manual manually pure plain python builtin comprehension naive")
 _OTHER_MATTER = re.compile(
-    r"(?i)^\W*(?:(?:an?|some) (?:different|separate|unrelated|other)|another|unrelated\w*"
-    r"|separately|as an aside)\b"
+    r"(?i)^\W*(?:(?:a different|another|some other) (?:call|function|method|operation)"
+    r"|(?:an )?unrelated|as an aside)\b"
 )
 
 
-def with_good_version_checked(reproducer: Reproducer, sentences: Sequence[Sentence]) -> Reproducer:
+def with_good_version_checked(
+    reproducer: Reproducer, sentences: Sequence[Sentence], package: str
+) -> Reproducer:
     """Where code is compared, the version in "slower than B in 1.2" is no fast one.
 
     Where the script has no B, or the sentence turns to another matter, it stays, in doubt.
@@ -31,7 +34,8 @@ def with_good_version_checked(reproducer: Reproducer, sentences: Sequence[Senten
     labelled = claim.metrics and any(_is_against(c, claim.metrics[0]) for c in rivals)
     if labelled or (claim.slow and claim.slow.variant):
         return _with_one_version(reproducer)
-    other_code = any(c.fast and c.fast.isdisjoint(c.slow | _ALIKE) for c in rivals)
+    others = _BY_HAND | (OTHER_SOFTWARE - {package})
+    other_code = any((c.fast - c.slow) & others for c in rivals)
     only_so = all(" than " in each.quote for each in praised)
     lacks_rival = other_code and only_so and not (claim.bad or any(map(recalls, prose)))
     titles = (each for each in prose if each.passage.kind == "title")

@@ -119,7 +119,7 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     )
     if around:
         reproducer = varied(reproducer, around)
-    reproducer = with_good_version_checked(reproducer, sentences)
+    reproducer = with_good_version_checked(reproducer, sentences, tested.module)
     if source is None:
         gpu, gpus = gpu_need(source_of(""), args)
         problem = _absence(choice, document.blocks, linked=bool(links))

@@ -271,9 +271,10 @@ _NO_ANSWER = {
     "two_sizes": "Two sizes do not show how the cost grows. Give three or more with `--set`.",
     "larger_size": "The two differ only in a size, which may account for that. Give three or more "
     "sizes with `--set` to see how the cost grows.",
-    "larger_input": "The slow one gets an input of size {slow_size:,} from {slow:code}, and the "
-    "fast one {fast_size:,} from {fast:code}, which may account for that. Give both the same "
-    "input.",
+    "larger_input": "{slow:code} is made larger than {fast:code}, which may account for that. Give "
+    "both the same input.",
+    "more_elements": "The slow one takes {slow_size:,} elements of {slow:code}, and the fast one "
+    "{fast_size:,} of {fast:code}, which may account for that. Give both the same input.",
     "makes_its_input": "The slow timing also makes {name:code}, which the fast one only uses "
     "again. Make it before both timings, or within each.",
     "unequal_repeats": "The two repeat their work unequally often: {slow:,} against {fast:,}. Make "
@@ -302,6 +303,7 @@ _NO_ANSWER = {
     "other_call": "The report is about {call:code}, which does not show it.",
     "versions_aside": "The report may not mean that comparison by {quote:code}. If it does, give "
     "the two versions.",
+    "other_words": "The report may be about {call:code}, which does not show it.",
     "other_version": "The report is about {version:version}, which does not show it.",
 }
 """Why a run neither confirms nor denies its report. Some reasons need no words."""

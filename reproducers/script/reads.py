@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from reproducers.reproducer import Reproducer
 from reproducers.script.preamble import split_preamble
-from reproducers.script.syntax import DEFINITIONS, callee, dotted, source_of, walk
+from reproducers.script.syntax import DEFINITIONS, dotted, source_of, walk
 
 _UNSEEN = (ast.JoinedStr, ast.pattern)
-_COUNTING = ("range", "xrange", "trange")
 
 
 class Site(NamedTuple):
@@ -18,6 +17,8 @@ class Site(NamedTuple):
     use: str
     """The function that it is given to, or its attribute that is taken. Empty for anything else."""
     is_slice: bool = False
+    terms: frozenset[str] = frozenset()
+    """The names and numbers in the slice, or else in the call that uses the variable."""
 
 
 def with_reads_told(reproducer: Reproducer) -> tuple[Reproducer, list[Site]]:
@@ -36,10 +37,11 @@ def with_reads_told(reproducer: Reproducer) -> tuple[Reproducer, list[Site]]:
         if sliced := _slice_of(name, parents):
             told = f"_reads.part({dotted(sliced.value)}, {name.id}, {len(sites)})"
             edits.append((sliced.value, told))
-            sites.append(Site(name.id, _use_of(sliced, parents), is_slice=True))
+            sites.append(Site(name.id, _use_of(sliced, parents), True, _terms(sliced.slice)))
         elif not _is_a_count(name, parents[name]):
             edits.append((name, f"_reads.whole({name.id}, {len(sites)})"))
-            sites.append(Site(name.id, _use_of(name, parents)))
+            terms = _terms(_call_around(name, parents) or name)
+            sites.append(Site(name.id, _use_of(name, parents), False, terms))
     return reproducer.model_copy(update={"script": added + source.replaced(edits)}), sites
 
 
@@ -54,20 +56,23 @@ def _slice_of(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> ast.Subscript |
 
 
 def _is_a_count(name: ast.Name, parent: ast.AST) -> bool:
-    """Repeats may differ rightly, where each total is divided by its own."""
-    match parent:
-        case ast.Call():
-            return callee(parent) in _COUNTING
-        case ast.BinOp(op=ast.Div(), right=divisor):
-            return divisor is name
-    return isinstance(parent, ast.keyword) and parent.arg in ("number", "repeat")
+    """It stays as written, so that a run with fewer repeats can still lower it."""
+    return isinstance(parent, ast.Call) and dotted(parent.func) == "range" and name in parent.args
 
 
 def _use_of(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> str:
     if isinstance(parent := parents[node], ast.Attribute):
         return f".{parent.attr}"
-    while isinstance(parent, ast.expr | ast.keyword):
-        if isinstance(parent, ast.Call):
-            return dotted(parent.func)
-        parent = parents[parent]
-    return ""
+    return dotted(call.func) if (call := _call_around(node, parents)) else ""
+
+
+def _call_around(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> ast.Call | None:
+    while isinstance(node := parents[node], ast.expr | ast.keyword):
+        if isinstance(node, ast.Call):
+            return node
+    return None
+
+
+def _terms(node: ast.AST) -> frozenset[str]:
+    plain = (each for each in walk(node) if isinstance(each, ast.Name | ast.Constant))
+    return frozenset(map(ast.unparse, plain))

@@ -9,14 +9,15 @@ from reproducers.reproducer import Claim
 from reproducers.result import SCRIPT_TIME, Result, Subject
 from reproducers.script.preamble import own_source
 from reproducers.script.syntax import callee
-from reproducers.verdict.claims import claim_of, shared_words
+from reproducers.verdict.claims import claim_of, shared_words, stems_of
+from reproducers.verdict.remarks import Remark
 
-_SLIGHT = 1.25
+SLIGHT = 1.25
 _CALLED = re.compile(r"\b(\w+)\(")
 
 
-def unaffected_call(result: Result, subject: Subject, backwards: bool) -> str | None:
-    """The metric of a call that the report blames, where only other code shows the change."""
+def unaffected_call(result: Result, subject: Subject, backwards: bool) -> Remark | None:
+    """Names a call that the report blames, where only other code shows the change."""
     claim = claim_of(result)
     if result.plan is None or claim.about != "time":
         return None
@@ -30,7 +31,8 @@ def unaffected_call(result: Result, subject: Subject, backwards: bool) -> str | 
         by_script = result.headline == SCRIPT_TIME or result.headline in changes
         package = result.plan.project.package
         is_open = by_script and not claim.calls
-        return _described(claim, subject, changes, package) if is_open else None
+        call = _described(claim, subject, changes, package) if is_open else None
+        return Remark("other_words", call=call) if call else None
     written = [
         call for call in own_source(result.plan.reproducer).calls if callee(call) in claim.calls
     ]
@@ -40,17 +42,21 @@ def unaffected_call(result: Result, subject: Subject, backwards: bool) -> str | 
     if not (all_timed and all(_is_spared(changes.get(name)) for name in blamed)):
         return None
     by_total = result.headline == SCRIPT_TIME and _only_earlier_slow(blamed[0], subject, changes)
-    return blamed[0] if by_total or result.headline not in BUILT_IN else None
+    is_other = by_total or result.headline not in BUILT_IN
+    return Remark("other_call", call=blamed[0]) if is_other else None
 
 
 def _described(
     claim: Claim, subject: Subject, changes: Mapping[str, Estimate], package: str
 ) -> str | None:
-    """One whose call or label the complaint has words for, beyond those for any slower code."""
+    """One whose call or label is all in the complaint, which has fewer words for slower code."""
     of_all = shared_words(claim, package)
     slower = [shared_words(claim, name) for name, each in changes.items() if not _is_spared(each)]
     for name in changes:
-        words = shared_words(claim, " ".join(_CALLED.findall(name)) or name) - of_all
+        named = (
+            e for e in _CALLED.findall(name) or [name] if stems_of(e) <= shared_words(claim, e)
+        )
+        words = stems_of(" ".join(named)) - of_all
         is_meant = all(words > each - of_all for each in slower)
         if is_meant and _only_earlier_slow(name, subject, changes):
             return name
@@ -72,4 +78,4 @@ def _line_of(name: str) -> int:
 
 
 def _is_spared(change: Estimate | None) -> bool:
-    return change is not None and change.verdict != "slower" and change.slowdown < _SLIGHT
+    return change is not None and change.verdict != "slower" and change.slowdown < SLIGHT

@@ -39,8 +39,12 @@ def shared_words(claim: Claim, label: str) -> set[str]:
     """The stems that `label` has in common with the report's first complaint."""
     said = words_of(claim.evidence["change"].text) if "change" in claim.evidence else []
     blaming = takewhile(lambda word: word not in _TURNS, said)
-    stems = {word[:_STEM] for word in blaming if len(word) > 2 and word not in _OF_ANY_LABEL}
-    return stems & {word[:_STEM] for word in words_of(label)}
+    return stems_of(" ".join(blaming)) & stems_of(label)
+
+
+def stems_of(text: str) -> set[str]:
+    """Of its words that could tell one label from another."""
+    return {word[:_STEM] for word in words_of(text) if len(word) > 2 and word not in _OF_ANY_LABEL}
 
 
 def stands_for(subject: Subject, version: str | None) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal
 from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, Subject
 from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
-from reproducers.verdict.blamed_call import unaffected_call
+from reproducers.verdict.blamed_call import SLIGHT, unaffected_call
 from reproducers.verdict.claims import claim_of, is_backwards, stands_for
 from reproducers.verdict.denial import reasons_not_to_deny, unlike_the_report
 from reproducers.verdict.gaps import gap_in
@@ -32,7 +32,6 @@ from reproducers.versions import read_version
 
 Kind = Literal["reproduced", "not-reproduced", "inconclusive", "measured", "failed"]
 
-_SLIGHT = 1.25
 _SLIGHT_GAP = 2
 _OFF_TOPIC = ("not_measured", "ended_early_on")
 
@@ -125,7 +124,7 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     if change is None or subject is None or subject.setting:
         return None
     # Any two pieces of code differ a little.
-    slight = _SLIGHT_GAP if result.contrasts or subject.variant else _SLIGHT
+    slight = _SLIGHT_GAP if result.contrasts or subject.variant else SLIGHT
     least = min(math.log(slight), math.log(max(claim.factor or 1, 1)) / 4)
     far_less = Remark("far_less") if change.size < least else None
     chosen = result.plan is not None and (result.plan.options.metric or result.plan.options.compare)
@@ -146,8 +145,8 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     fast, slow = (subject, baseline) if backwards else (baseline, subject)
     if fast and slow and _times_less(result, fast, slow):
         return Remark("times_less", version=fast.version)
-    if not chosen and (call := unaffected_call(result, subject, backwards)):
-        return Remark("other_call", call=call)
+    if not chosen and (other_call := unaffected_call(result, subject, backwards)):
+        return other_call
     if claim.status("aside") != "unknown" and not (result.plan and result.plan.versions):
         return Remark("versions_aside", quote=claim.evidence["aside"].text)
     good = next((s for s in main_rows(result) if stands_for(s, claim.good)), None)

@@ -1,5 +1,6 @@
 """Whether two pieces of code differ in how much work they are given, and not in how they do it."""
 
+import ast
 import math
 import re
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from reproducers.verdict.points import slow_and_fast
 from reproducers.verdict.remarks import Remark
 
 _NUMBER = re.compile(r"\b(\d\d?\*\*\d\d?|(?![01]\b)\d+(?:_\d+)*(?:\.\d*)?(?:e\d\d?)?)")
+_MEANS_THE_MAKING = re.compile(r"(?i)construct|creat|build|instantiat|initiali|cach|reus")
 _LEAST_SIZE = 100
 """A smaller number is as often an option, such as an axis or a count of threads."""
 _MARGIN = 1.5
@@ -36,6 +38,12 @@ class _Numbers(NamedTuple):
         return self.slow > self.fast > 0 and self.slow >= _LEAST_SIZE and not self.of_an_option
 
 
+class _Input(NamedTuple):
+    name: str
+    value: str
+    """The code that makes it."""
+
+
 def explained_by_work(result: Result, size: float) -> Remark | None:
     """Why a gap of this logarithmic `size` may only show that more work takes longer."""
     scaling, numbers = claim_of(result).scaling, _only_numbers_differ(result)
@@ -46,11 +54,23 @@ def explained_by_work(result: Result, size: float) -> Remark | None:
         return Remark("unequal_repeats", slow=counts[0], fast=counts[1])
     if scaling is None and _account_for(numbers, size):
         return Remark("larger_size")
-    if scaling is None and (inputs := result.unequal_inputs):
+    if scaling is None and (inputs := _own_inputs(result)):
+        slow, fast = inputs
+        if _account_for(_numbers_apart(slow.value, fast.value), size):
+            return Remark("larger_input", slow=slow.name, fast=fast.name)
+    return _as_measured(result, size) if scaling is None else None
+
+
+def _as_measured(result: Result, size: float) -> Remark | None:
+    """The text shows the sizes of objects that have no length, and a run those that it computes."""
+    if inputs := result.unequal_inputs:
         sizes = _Numbers(inputs.slow_size, inputs.fast_size, of_an_option=False)
         if _account_for({sizes}, size):
-            return Remark("larger_input", **inputs.model_dump())
-    return Remark("makes_its_input", name=result.reused) if result.reused else None
+            return Remark("more_elements", **inputs.model_dump())
+    complaint = claim_of(result).evidence.get("change")
+    if result.reused and not (complaint and _MEANS_THE_MAKING.search(complaint.text)):
+        return Remark("makes_its_input", name=result.reused)
+    return None
 
 
 def _account_for(numbers: set[_Numbers], size: float) -> bool:
@@ -83,6 +103,30 @@ def _only_numbers_differ(result: Result) -> set[_Numbers]:
     scripts = _scripts(result)
     own = [setup_and_own(each)[1] if each.own_line else own_source(each) for each in scripts]
     return _numbers_apart(own[0].uncommented, own[1].uncommented) if own else set()
+
+
+def _own_inputs(result: Result) -> tuple[_Input, _Input] | None:
+    """The one variable that each variant reads and the other does not, if their code differs too.
+
+    Whoever runs the same code on two inputs means to compare the inputs.
+    """
+    parts = [setup_and_own(each) for each in _scripts(result) if each.own_line]
+    if len(parts) != 2:
+        return None
+    inputs, uses = [], []
+    for (setup, own), (_, other) in zip(parts, reversed(parts), strict=True):
+        assigned = {
+            ast.unparse(node.targets[0]): setup.segment(node.value)
+            for node in setup.body
+            if isinstance(node, ast.Assign)
+        }
+        names = list((own.undefined - other.undefined) & assigned.keys())
+        if len(names) != 1:
+            return None
+        inputs.append(_Input(names[0], assigned[names[0]]))
+        attributes = {node.attr for node in own.nodes if isinstance(node, ast.Attribute)}
+        uses.append(attributes | (own.undefined - {names[0]}))
+    return (inputs[0], inputs[1]) if uses[0] != uses[1] else None
 
 
 def _numbers_apart(slow_code: str, fast_code: str) -> set[_Numbers]:

@@ -96,6 +96,7 @@ def outcome(tmp_path):
         ("`sleep()`", "toy.work()\nsleep(0.02)", "measured"),
         ("Working", "toy.work()\nsleep(0.02)", "reproduced"),
         ("Work before sleeping", "toy.work()\nsleep(0.02)", "reproduced"),
+        ("Sleep", "toy.work()\nsleep_well = sleep\nsleep_well(0.02)", "reproduced"),
         ("Everything", "work = toy.work\nwork()\ntoy.time.sleep(0.02)", "reproduced"),
     ],
 )
@@ -109,6 +110,8 @@ def test_slower_preparation_confirms_no_complaint_about_a_later_call(outcome, wo
         ("This is slower than a plain loop in toy 1.0.0", "measured"),
         ("Speed it up\n\nAnother call got slower from 1.0.0 to 2.0.0.", "measured"),
         ("This is slower than the same code in toy 1.0.0", "reproduced"),
+        ("This is slower than the implementation in toy 1.0.0", "reproduced"),
+        ("Slow\n\nAnother data point: it is fast in 1.0.0 and slow in 2.0.0.", "reproduced"),
         ("A regression\n\nAnother call got slower from 1.0.0 to 2.0.0.", "reproduced"),
     ],
 )

@@ -13,8 +13,8 @@ pytestmark = pytest.mark.slow
 SOURCE = """
 from time import sleep
 
-def each(items): sleep(0.001 * len(items))
-def bulk(items): sleep(0.001 * len(items))
+def each(items, *more): sleep(0.001 * len(items))
+def bulk(items, *more): sleep(0.001 * len(items))
 def quick(items): sleep(0.0001 * len(items))
 def crawl(items): sleep(0.004 * len(items))
 
@@ -47,6 +47,10 @@ main()
 print("one", timeit.timeit(lambda: {0}, number=1))
 print("other", timeit.timeit(lambda: {1}, number=1))
 """,
+    "a mean": """
+print("one", timeit.timeit(lambda: {0}, number=3) / 3)
+print("other", timeit.timeit(lambda: {1}, number=3) / 3)
+""",
     "magics": "%timeit {0}  # slow\n%timeit {1}  # fast",
     "cold magics": "%time {0}  # slow\n%time {1}  # fast",
     "marks": "# variant: slow\n{0}\n# variant: fast\n{1}",
@@ -55,9 +59,9 @@ print("other", timeit.timeit(lambda: {1}, number=1))
 
 @pytest.fixture
 def run(tmp_path):
-    def ran(slow, fast, form="clocks", setup=""):
+    def ran(slow, fast, form="clocks", setup="", lead=""):
         script = SETUP + setup + FORMS[form].format(slow, fast)
-        plan = toy_plan(f"# one is slower than other in toy 1.0.0\n\n{fenced(script)}")
+        plan = toy_plan(f"# {lead}one is slower than other in toy 1.0.0\n\n{fenced(script)}")
         with LocalIndex() as index:
             index.add("toy", "1.0.0", SOURCE)
             return run_plan(plan, index, tmp_path)
@@ -69,14 +73,14 @@ def run(tmp_path):
 def test_a_rival_that_gets_a_slice_confirms_nothing(run, form):
     result = run("toy.each(items)", "toy.bulk(items[::10])", form)
     assert result.outcome == "measured"
-    assert "size 200 from `items`, and the fast one 20 from `items`" in headline(result)
+    assert "200 elements of `items`, and the fast one 20 of `items`" in headline(result)
     assert result.repaired is None
     assert headline(Result.model_validate_json(result.model_dump_json())) == headline(result)
 
 
 def test_the_size_is_measured_however_the_input_was_made(run):
     result = run("toy.each(items)", "toy.bulk(kept)", setup="kept = [n for n in items if n < 25]")
-    assert "25 from `kept`" in headline(result)
+    assert "25 of `kept`" in headline(result)
 
 
 @pytest.mark.parametrize(
@@ -87,11 +91,34 @@ def test_the_size_is_measured_however_the_input_was_made(run):
         ("toy.crawl(items)", "toy.bulk(some)"),
         ("toy.each(items)", "for at in range(0, 200, 20): toy.quick(items[at : at + 20])"),
         ("large = some * 10; toy.each(large)", "toy.bulk(some)"),
+        ("toy.each(items, 20)", "toy.bulk(items[:20])"),
+        ("toy.each(items)", "items[:20]; toy.bulk([0] * 20)"),
+        ("toy.each(items)", "toy.bulk(batches)"),
     ],
-    ids=["one input", "the same code", "beyond the sizes", "all in pieces", "its own large step"],
+    ids=[
+        "one input",
+        "the same code",
+        "beyond the sizes",
+        "all in pieces",
+        "its own large step",
+        "one selection in two ways",
+        "slicing is the work",
+        "in batches",
+    ],
 )
 def test_a_fair_gap_stands(run, slow, fast):
-    assert run(slow, fast).outcome == "reproduced"
+    setup = "batches = [items[at : at + 10] for at in range(0, 200, 10)]"
+    assert run(slow, fast, setup=setup).outcome == "reproduced"
+
+
+def test_several_inputs_may_be_cut_alike(run):
+    result = run("toy.each(items, y)", "toy.bulk(items[:20], y[:20])", setup="y = tuple(items)")
+    assert result.outcome == "measured"
+
+
+def test_a_helper_that_is_handed_two_functions_runs_two_pieces_of_code(run):
+    helper = "def call(work, data): work(data)\npair = toy.each, toy.bulk\nf, g = pair"
+    assert run("call(f, items)", "call(g, some)", setup=helper).outcome == "measured"
 
 
 @pytest.mark.parametrize("form", ["clocks", "cold magics"])
@@ -103,3 +130,8 @@ def test_making_the_object_is_no_cost_of_the_call_that_both_sides_time(run, form
 
 def test_making_an_object_can_be_slower_than_using_it(run):
     assert run("table = toy.Table(); table.lookup()", "table.scan()").outcome == "reproduced"
+
+
+def test_a_complaint_about_the_making_means_it(run):
+    result = run("table = toy.Table(); table.lookup()", "table.lookup()", lead="Rebuilding: ")
+    assert result.outcome == "reproduced"

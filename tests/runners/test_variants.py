@@ -158,4 +158,4 @@ def test_other_code_on_a_smaller_input_is_no_fair_rival(run, size, rival, outcom
     script += f"%time gap.work(many)  # 8 s\n%time {rival}  # 1 s"
     result = run(fenced(script), "1.0.0", title="work is slow in gap 1.0.0")
     assert result.outcome == outcome
-    assert ("10,000 from `many`" in headline(result)) == (outcome == "measured")
+    assert ("`many` is made larger than `few`" in headline(result)) == (outcome == "measured")

@@ -53,7 +53,7 @@ class Reads:
             "site": site,
             "identity": id(value),
             "since": self._since.get((id(value), type(value)), len(self.marks)),
-            "kind": f"{type(value).__name__} {len(_shape(value))}",
+            "kind": _kind(value),
             "size": size,
         }
 
@@ -91,7 +91,7 @@ class _Slicer:
         piece = self._indexed[key]
         if repr(key) not in self._taken:
             self._taken.add(repr(key))
-            self._read["size"] += _size(piece)
+            self._read.update(size=self._read["size"] + _size(piece), kind=_kind(piece))
         return piece
 
 
@@ -103,10 +103,16 @@ def _shape(value: "Any") -> "Tuple[int, ...]":
         return ()
 
 
+def _kind(value: "Any") -> str:
+    """A list of lists is no smaller than a flat one, so what it holds is part of its kind."""
+    if callable(value) and isinstance(getattr(value, "__qualname__", None), str):
+        return f"function {value.__qualname__}"
+    holds = type(value[0]).__name__ if type(value) in (list, tuple) and value else ""
+    return f"{type(value).__name__} {len(_shape(value))} {holds}"
+
+
 def _size(value: "Any") -> int:
-    """Its elements, or a whole number itself, or 0 for a label and for what has no size."""
-    if type(value) is int:
-        return value if 0 < value < 10**15 else 0
+    """Its elements, or 0 for a label and for what has none."""
     if type(value) is str and len(value) <= _LONGEST_LABEL:
         return 0
     shape = _shape(value)
