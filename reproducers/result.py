@@ -311,6 +311,8 @@ class Result(Value):
     """Where the slow code was seen to get a larger input than the fast code."""
     reused: str | None = None
     """A variable that the slow code makes, and on which the fast code only repeats its calls."""
+    uncached: float | None = None
+    """Seconds of the fast code's first call, if later ones only hand that call's result back."""
     findings: tuple[Finding, ...] = ()
     bisection: Bisection | None = None
     explanations: tuple[Explanation, ...] = ()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from reproducers.metrics.units import words_of
 from reproducers.reading.facts.remarks import CONTRASTS
 from reproducers.reading.facts.sentences import Sentence, tone_of
 from reproducers.script.syntax import ParsedSource, dotted
@@ -19,6 +20,11 @@ class Edit(NamedTuple):
     """Of the script as it stands, and as edited."""
     slower: bool
     quote: str
+
+    def is_meant_by(self, sentence: str) -> bool:
+        option, is_option, _ = self.names[1].partition("=")
+        is_named = not set(words_of(option)).isdisjoint(words_of(sentence))
+        return not is_option or is_named or sentence == self.quote
 
 
 def edit_in(source: ParsedSource, prose: Sequence[Sentence]) -> Edit | None:

@@ -268,6 +268,8 @@ _NO_ANSWER = {
     "only_at_first": "That holds only the first time. Run again in the same process, they take "
     "{slow:seconds} and {fast:seconds}, so the gap may be a one-off cost, such as compiling or "
     "filling a cache, unless the script leaves an option changed.",
+    "cached_result": "The fast one hands back a cached result, whose first call takes "
+    "{first:seconds}. Give each call a new input, or clear the cache.",
     "two_sizes": "Two sizes do not show how the cost grows. Give three or more with `--set`.",
     "larger_size": "The two differ only in a size, which may account for that. Give three or more "
     "sizes with `--set` to see how the cost grows.",

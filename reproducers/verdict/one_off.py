@@ -1,4 +1,4 @@
-"""Whether a gap between two pieces of code is only what one of them costs the first time."""
+"""Whether a gap between two pieces of code rests on what one of them costs the first time."""
 
 import math
 import re
@@ -15,6 +15,9 @@ _LEFT = 0.25
 """The power of the first gap under which a second one counts as gone."""
 _WARMER = 3
 """How many times as fast any code may be once its data is in the processor's caches."""
+_LONGEST_LOOKUP = 50e-6
+_COLD = 20
+"""How many times as long any first call may take, without computing what later ones look up."""
 _NAMED_FIRST = re.compile(r"(?i)\b(?:first|1st)\b")
 _MEANS_THE_FIRST = re.compile(
     r"(?i)\b(?:(?<!my )first (?:\w+ )?(?:call|run|time|iteration|access|use|batch)|cold\b|warm.?up"
@@ -42,3 +45,15 @@ def is_gone(sides: tuple[Side, Side], slow: float, fast: float) -> bool:
     steady = fast > min(first_fast / _WARMER, first_fast - REAL_WORK_SECONDS)
     narrow = slow < fast * math.pow(first_slow / first_fast, _LEFT)
     return may_be_gone(sides, slow) and steady and narrow
+
+
+def may_be_cached(result: Result, sides: tuple[Side, Side]) -> bool:
+    """Whether the fast variant is as quick as a lookup, in a report that asks for no cache."""
+    complaint = claim_of(result).evidence.get("change")
+    is_meant = complaint and re.search(r"(?i)cach|memoi", complaint.text)
+    return bool(sides[1].subject.variant) and sides[1].seconds < _LONGEST_LOOKUP and not is_meant
+
+
+def is_cached(sides: tuple[Side, Side], first: float) -> bool:
+    """Whether the fast side's `first` call, whose result it then hands back, closes the gap."""
+    return max(sides[0].seconds / 2, _COLD * sides[1].seconds) < first < math.inf

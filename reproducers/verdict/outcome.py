@@ -140,6 +140,8 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
         return more_work
     if again := result.second_run:
         return Remark("only_at_first", slow=again[0], fast=again[1])
+    if result.uncached:
+        return Remark("cached_result", first=result.uncached)
     if far_less or result.contrasts or deciding_pair(result):
         return far_less
     fast, slow = (subject, baseline) if backwards else (baseline, subject)

@@ -151,3 +151,20 @@ def test_work_that_cannot_be_done_twice_alike_gets_a_warning(run, setup, slow):
     result = run(setup + CLOCKS.format(slow, "toy.plain()"))
     assert result.outcome == "reproduced"
     assert any("one-off cost of a first call" in each for each in result.warnings)
+
+
+@pytest.mark.parametrize(
+    ("fast", "title", "outcome"),
+    [
+        ("kept(0.03)", "Slow", "measured"),
+        ("kept(0.001)", "Slow", "reproduced"),
+        ("compiled()", "Slow", "reproduced"),
+        ("kept(0.03)", "Slow for lack of a cache", "reproduced"),
+    ],
+    ids=["cached", "quick anyway", "compiled", "a cache is asked for"],
+)
+def test_a_rival_that_only_looks_its_result_up_confirms_nothing(run, fast, title, outcome):
+    setup = "kept = toy.cache(lambda seconds: [toy.plain(seconds)])\ncompiled = toy.jit(list)\n"
+    result = run(f"{setup}%timeit toy.plain()  # slow\n%timeit {fast}  # fast", title)
+    assert result.outcome == outcome
+    assert ("a cached result" in headline(result)) == (outcome == "measured")

@@ -11,7 +11,15 @@ from reproducers.reading.code.snippets import Snippet
 from reproducers.script.clocks import is_clock
 from reproducers.script.inputs import files_read
 from reproducers.script.preamble import HELPERS, has_magic
-from reproducers.script.syntax import IMPORTS, IN_STRING, ParsedSource, callee, dotted, walk
+from reproducers.script.syntax import (
+    DEFINITIONS,
+    IMPORTS,
+    IN_STRING,
+    ParsedSource,
+    callee,
+    dotted,
+    walk,
+)
 from reproducers.script.variants import changed_by, distinct, timing_statements, working
 
 _MOST_SIDES = 8
@@ -227,7 +235,20 @@ def _is_complete(source: ParsedSource) -> bool:
 
 def _blocks(snippets: Sequence[Snippet]) -> list[Side]:
     work = which_are_work([snippet.source for snippet in snippets])
-    return [_whole(snippet) for snippet, is_work in zip(snippets, work, strict=True) if is_work]
+    return [
+        _whole(snippet)
+        for index, snippet in enumerate(snippets)
+        if work[index]
+        and not any(_is_input_for(snippet.source, e.source) for e in snippets[:index])
+    ]
+
+
+def _is_input_for(block: ParsedSource, earlier: ParsedSource) -> bool:
+    """Whether it only gives other values to variables that `earlier` sets and then works on."""
+    doing = [*working(earlier), *(node for node in earlier.body if isinstance(node, DEFINITIONS))]
+    names = (each for node in doing for each in walk(node) if isinstance(each, ast.Name))
+    inputs = {each.id for each in names if isinstance(each.ctx, ast.Load)} & earlier.variables
+    return all(isinstance(n, ast.Assign) and changed_by(n, block) <= inputs for n in working(block))
 
 
 def _whole(snippet: Snippet) -> Side:

@@ -707,3 +707,19 @@ def test_the_version_after_a_printed_label_is_of_both_sides(rival, ends):
 def test_a_side_is_known_by_the_library_that_it_calls(title, slow):
     code = "from statistics import mean as middle\n%timeit np.mean(a)\n%timeit middle(a)"
     assert read(SETUP + fenced(code), title=title).claim.slow.variant == slow
+
+
+def test_a_block_that_only_changes_the_input_is_no_side():
+    code = "import numpy as np\na = np.ones(9)\n# method 1 s\na.sum()\n# builtin 9 s\nsum(a)"
+    body = f"{fenced(code)}\nIt is fast again with this data:\n{fenced('a = np.ones(2)')}"
+    claim = read(body, title="builtin is slower than method").claim
+    assert (claim.slow.variant, claim.fast.variant) == ("sum(a)", "a.sum()")
+
+
+@pytest.mark.parametrize(
+    ("title", "variants"),
+    [("Saving is slow", 2), ("Saving is slower than pickle", 0), ("zip is slower than raw", 2)],
+)
+def test_an_option_that_helps_is_no_rival_where_the_report_names_another(title, variants):
+    code = fenced("import numpy as np\nnp.store(np.ones(9), zip=True)")
+    assert len(read(f"{code}\nIt is fast with zip=False.", title=title).variants) == variants
