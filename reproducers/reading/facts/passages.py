@@ -31,6 +31,7 @@ _NOT_SAID = re.compile(
 # In code: a notebook's install line, a session's question, and results pasted in a string.
 _SPEAKS_OF_VERSIONS = re.compile(
     r"\s*+(?:[!%](?:pip|conda) |(?:>>>|In ?\[).*\.(?:__version__|version)\b[^#]*$"
+    r"|\w+\.__version__ ?= ?\W?\d"
     r"|[\w -]*+\.\d+\.\d[\w .:]*+$)"
 )
 _VERDICT = re.compile(

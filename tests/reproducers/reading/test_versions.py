@@ -21,6 +21,7 @@ from tests.support.reading import TIMED, fenced, read
         ("See https://example.org/doc/1.18/a.html and /opt/env-1.2.3/lib", ""),
         ("2.0.0rc1 and 2.1.0.dev0+git20240101.abc1234", "2.0.0rc1 2.1.0.dev0"),
         ("conda install numpy=1.18.1 python=3.7", "1.18.1"),
+        ("Seen with:\nnumpy.__version__ = 1.15.2\nscipy.__version__ = '1.1.0'", "1.15.2"),
         ("The 1.17 release and the 1.16.* series", "1.17 1.16.*"),
         ("1.19.5 is fine. I haven't tried 1.20.0.", "1.19.5"),
         ("| | 1.19 | 1.20 |\n|--|--|--|\n| sum | 1.5 | 2.25 |", "1.19 1.20"),
