@@ -8,9 +8,11 @@ from typing import NamedTuple
 from reproducers.metrics.units import words_of
 from reproducers.reading.facts.remarks import CONTRASTS
 from reproducers.reading.facts.sentences import Sentence, tone_of
+from reproducers.reading.facts.slow_side import Comparison
 from reproducers.script.syntax import ParsedSource, dotted
 
 _OPTION = re.compile(r"""([A-Za-z_][\w.]{0,60}) ?= ?(True|False|None|'[\w-]+'|"[\w-]+")""")
+_OF_AN_OPTION = re.compile(r"(?i)\bwithout\b|\bdefault")
 _COMMENTED = re.compile(r"(\s*)# ?([\w.]+(?:, \w+)* ?[=(\[].*)")
 
 
@@ -21,10 +23,14 @@ class Edit(NamedTuple):
     slower: bool
     quote: str
 
-    def is_meant_by(self, sentence: str) -> bool:
-        option, is_option, _ = self.names[1].partition("=")
-        is_named = not set(words_of(option)).isdisjoint(words_of(sentence))
-        return not is_option or is_named or sentence == self.quote
+    def is_beside(self, said: Comparison) -> bool:
+        """Whether it is offered as a cure, and that sentence compares something else."""
+        ours, text = words_of(" ".join(self.names)), said.evidence.text
+        in_rival = any(word[:4] in each for word in ours for each in said.fast)
+        is_named = (
+            in_rival or not set(ours).isdisjoint(words_of(text)) or _OF_AN_OPTION.search(text)
+        )
+        return tone_of(words_of(self.quote)).cured and text != self.quote and not is_named
 
 
 def edit_in(source: ParsedSource, prose: Sequence[Sentence]) -> Edit | None:

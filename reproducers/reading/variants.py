@@ -102,9 +102,8 @@ def compared_code(
     if history or claim.metrics:
         return choice, claim
     edit = edit_in(source_of(choice.code), prose)
-    # Beside "slower than B", an option that helps is a workaround, and not what is compared.
-    rivals = [each.evidence.text for each in comparisons if each.fast]
-    if edit and rivals and not any(map(edit.is_meant_by, rivals)):
+    rivals = [each for each in comparisons if each.fast]
+    if edit and rivals and all(map(edit.is_beside, rivals)):
         return choice, claim
     if edit and (claim.about == "time" or _LEAKS_UNCOMMENTED.search(edit.quote)):
         return _with_edit(choice, claim, edit)

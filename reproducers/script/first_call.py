@@ -10,14 +10,16 @@ from reproducers.script.trial_repairs import Script
 FIRST_CALL = "_first_call"
 """The variable that gets the first call's seconds, if the second returns the same object."""
 
-# Plain values, and what the script holds anyway, are the same object without any cache.
+# What the script holds is the same object without any cache. So is a plain value, which a function
+# may well compute anew after compiling itself in its first call.
 _HELPER = f"""\
-def _twice(call):
+def _twice(call, is_attribute):
     started = _now()
     first = call()
     seconds = _now() - started
-    plain = first is None or isinstance(first, (int, float, str))
-    if not plain and call() is first and all(first is not each for each in globals().values()):
+    plain = not is_attribute and (first is None or isinstance(first, (int, str)))
+    held = not is_attribute and any(first is each for each in globals().values())
+    if not (plain or held) and call() is first:
         globals()[{FIRST_CALL!r}] = seconds
 """
 
@@ -33,6 +35,7 @@ def called_twice(variant: Reproducer) -> Reproducer | None:
     ]
     match loops:
         case [ast.For(body=[ast.Expr(value=timed) | ast.Assign(value=timed)]) as loop]:
-            code = script.own.replaced([(loop, f"_twice(lambda: ({script.own.segment(timed)}))")])
+            call = f"lambda: ({script.own.segment(timed)}), {isinstance(timed, ast.Attribute)}"
+            code = script.own.replaced([(loop, f"_twice({call})")])
             return with_preamble(variant, code, [*script.added, *_HELPER.splitlines()])
     return None

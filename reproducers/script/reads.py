@@ -1,6 +1,7 @@
 """A copy of a script that tells the harness of each variable that it reads."""
 
 import ast
+import re
 from typing import NamedTuple
 
 from reproducers.reproducer import Reproducer
@@ -18,7 +19,7 @@ class Site(NamedTuple):
     """The function that it is given to, or its attribute that is taken. Empty for anything else."""
     is_slice: bool = False
     terms: frozenset[str] = frozenset()
-    """The names and numbers in the slice, or else in the call that uses the variable."""
+    """The words and numbers in the slice, or else in the call that uses the variable."""
 
 
 def with_reads_told(reproducer: Reproducer) -> tuple[Reproducer, list[Site]]:
@@ -75,4 +76,4 @@ def _call_around(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> ast.Call | N
 
 def _terms(node: ast.AST) -> frozenset[str]:
     plain = (each for each in walk(node) if isinstance(each, ast.Name | ast.Constant))
-    return frozenset(map(ast.unparse, plain))
+    return frozenset(word for each in plain for word in re.findall(r"\w+", ast.unparse(each)))

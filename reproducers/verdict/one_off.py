@@ -16,8 +16,8 @@ _LEFT = 0.25
 _WARMER = 3
 """How many times as fast any code may be once its data is in the processor's caches."""
 _LONGEST_LOOKUP = 50e-6
-_COLD = 20
-"""How many times as long any first call may take, without computing what later ones look up."""
+_COLD = 0.001
+"""Seconds that any first call may take, without computing what later ones look up."""
 _NAMED_FIRST = re.compile(r"(?i)\b(?:first|1st)\b")
 _MEANS_THE_FIRST = re.compile(
     r"(?i)\b(?:(?<!my )first (?:\w+ )?(?:call|run|time|iteration|access|use|batch)|cold\b|warm.?up"
@@ -56,4 +56,4 @@ def may_be_cached(result: Result, sides: tuple[Side, Side]) -> bool:
 
 def is_cached(sides: tuple[Side, Side], first: float) -> bool:
     """Whether the fast side's `first` call, whose result it then hands back, closes the gap."""
-    return max(sides[0].seconds / 2, _COLD * sides[1].seconds) < first < math.inf
+    return max(sides[0].seconds / 2, _COLD) < first < math.inf

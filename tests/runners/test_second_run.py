@@ -24,6 +24,11 @@ def checked(): sleep(0.4 if checks else 0.02)
 checks = True
 lazy = jit(plain)
 cached = cache(plain)
+
+class Table:
+    @property
+    @cache
+    def is_unique(self): return not plain(0.03)
 """
 CLOCKS = """
 t = time.time()
@@ -158,13 +163,15 @@ def test_work_that_cannot_be_done_twice_alike_gets_a_warning(run, setup, slow):
     [
         ("kept(0.03)", "Slow", "measured"),
         ("kept(0.001)", "Slow", "reproduced"),
+        ("table.is_unique", "Slow", "measured"),
         ("compiled()", "Slow", "reproduced"),
         ("kept(0.03)", "Slow for lack of a cache", "reproduced"),
     ],
-    ids=["cached", "quick anyway", "compiled", "a cache is asked for"],
+    ids=["cached", "quick anyway", "a property", "compiled", "a cache is asked for"],
 )
 def test_a_rival_that_only_looks_its_result_up_confirms_nothing(run, fast, title, outcome):
-    setup = "kept = toy.cache(lambda seconds: [toy.plain(seconds)])\ncompiled = toy.jit(list)\n"
+    setup = "kept = toy.cache(lambda seconds: [toy.plain(seconds)])\ncompiled = toy.jit(bool)\n"
+    setup += "table = toy.Table()\n"
     result = run(f"{setup}%timeit toy.plain()  # slow\n%timeit {fast}  # fast", title)
     assert result.outcome == outcome
     assert ("a cached result" in headline(result)) == (outcome == "measured")

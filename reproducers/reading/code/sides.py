@@ -90,7 +90,13 @@ class Sides:
         return "\n".join([side.code, *functions])
 
     def libraries(self, side: Side) -> str:
-        """Those that it uses, by their own names and not by what the script imports them as."""
+        """Those that it uses, by their own names. Empty unless every side uses one.
+
+        A side that names none may use the same through a method or an operator.
+        """
+        return self._imported(side) if all(map(self._imported, self.sides)) else ""
+
+    def _imported(self, side: Side) -> str:
         used = ParsedSource(side.code).undefined
         nodes = (node for each in self.snippets for node in each.source.nodes)
         return " ".join(
@@ -244,11 +250,20 @@ def _blocks(snippets: Sequence[Snippet]) -> list[Side]:
 
 
 def _is_input_for(block: ParsedSource, earlier: ParsedSource) -> bool:
-    """Whether it only gives other values to variables that `earlier` sets and then works on."""
-    doing = [*working(earlier), *(node for node in earlier.body if isinstance(node, DEFINITIONS))]
-    names = (each for node in doing for each in walk(node) if isinstance(each, ast.Name))
-    inputs = {each.id for each in names if isinstance(each.ctx, ast.Load)} & earlier.variables
-    return all(isinstance(n, ast.Assign) and changed_by(n, block) <= inputs for n in working(block))
+    """Whether it only gives fresh values to variables that `earlier` sets up and then works on."""
+    steps = working(earlier)
+    doing = [*steps, *(node for node in earlier.body if isinstance(node, DEFINITIONS))]
+    inputs = earlier.variables & _loaded(doing)
+    inputs -= {name for node in steps[-1:] for name in changed_by(node, earlier)}
+    return earlier.variables.isdisjoint(_loaded(working(block))) and all(
+        isinstance(node, ast.Assign) and dotted(node.targets[0]) in inputs
+        for node in working(block)
+    )
+
+
+def _loaded(statements: Sequence[ast.stmt]) -> set[str]:
+    names = (each for node in statements for each in walk(node) if isinstance(each, ast.Name))
+    return {each.id for each in names if isinstance(each.ctx, ast.Load)}
 
 
 def _whole(snippet: Snippet) -> Side:

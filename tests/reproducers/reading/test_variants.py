@@ -717,9 +717,36 @@ def test_a_block_that_only_changes_the_input_is_no_side():
 
 
 @pytest.mark.parametrize(
-    ("title", "variants"),
-    [("Saving is slow", 2), ("Saving is slower than pickle", 0), ("zip is slower than raw", 2)],
+    ("slow", "fast"),
+    [
+        ("a = np.ones(9)\na[0] = sum(a)", "a = np.ones(9)\na[0] = a.sum()"),
+        ("b = []\nfor n in a: b = np.append(b, n)", "b = np.concatenate(a)"),
+    ],
 )
-def test_an_option_that_helps_is_no_rival_where_the_report_names_another(title, variants):
+def test_a_block_that_assigns_to_the_same_name_can_be_a_side(slow, fast):
+    found = read(f"{SETUP}\nSlow:\n{fenced(slow)}\nFast:\n{fenced(fast)}", title="Slow")
+    for point, code in ((found.claim.slow, slow), (found.claim.fast, fast)):
+        assert parts(found, point)[1].strip().endswith(code.splitlines()[-1])
+
+
+@pytest.mark.parametrize(
+    ("title", "remark", "variants"),
+    [
+        ("Saving is slow", "Passing zip=False helps.", 2),
+        ("Saving is slower than pickle", "Passing zip=False helps.", 0),
+        ("Saving zipped data is slower than pickle", "Passing zip=False helps.", 0),
+        ("Saving is slower than unzipped", "Passing zip=False helps.", 2),
+        ("zip is slower than raw", "Passing zip=False helps.", 2),
+        ("It is slower with packing than without", "Passing zip=False helps.", 2),
+        ("Packing is slower than raw", "It is fast with zip=False.", 2),
+    ],
+)
+def test_a_cure_is_no_rival_where_the_report_names_another(title, remark, variants):
     code = fenced("import numpy as np\nnp.store(np.ones(9), zip=True)")
-    assert len(read(f"{code}\nIt is fast with zip=False.", title=title).variants) == variants
+    assert len(read(f"{code}\n{remark}", title=title).variants) == variants
+
+
+def test_the_package_of_both_sides_names_neither():
+    title = "np.power is slower than the operator on numpy arrays"
+    claim = read(SETUP + fenced("%timeit np.power(a, 2)\n%timeit a ** 2"), title=title).claim
+    assert claim.slow.variant == "np.power(a, 2)"
