@@ -66,7 +66,13 @@ def _as_measured(result: Result, size: float) -> Remark | None:
     if inputs := result.unequal_inputs:
         sizes = _Numbers(inputs.slow_size, inputs.fast_size, of_an_option=False)
         if _account_for({sizes}, size):
-            return Remark("more_elements", **inputs.model_dump())
+            return Remark(
+                "more_elements",
+                slow=inputs.slow,
+                fast=inputs.fast,
+                slow_size=sizes.slow,
+                fast_size=sizes.fast,
+            )
     complaint = claim_of(result).evidence.get("change")
     if result.reused and not (complaint and _MEANS_THE_MAKING.search(complaint.text)):
         return Remark("makes_its_input", name=result.reused)
