@@ -6,8 +6,7 @@ from reproducers.releases import Target
 from reproducers.result import Result
 from reproducers.script.first_call import FIRST_CALL, called_twice
 from reproducers.verdict.one_off import is_cached, may_be_cached
-from reproducers.verdict.outcome import outcome_of
-from reproducers.verdict.timed_sides import timed_sides
+from reproducers.verdict.timed_sides import confirmed_sides
 from runners.altered_runs import AlteredRuns
 from runners.run_context import RunContext
 from runners.watcher import Stopped
@@ -16,7 +15,7 @@ _AFTER = f"import __main__; value = vars(__main__).get({FIRST_CALL!r})"
 
 
 def with_cache_check(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
-    sides = timed_sides(result) if outcome_of(result).kind == "reproduced" else None
+    sides = confirmed_sides(result)
     if not (sides and may_be_cached(result, sides)) or result.interrupted:
         return result
     runs, fast = AlteredRuns(context, targets), sides[1].subject

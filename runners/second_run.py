@@ -8,9 +8,8 @@ from reproducers.rendering.remarks import words_for
 from reproducers.result import Result
 from reproducers.script.warm_up import warmed_up
 from reproducers.verdict.one_off import is_gone, may_be_gone, may_be_one_off
-from reproducers.verdict.outcome import outcome_of
 from reproducers.verdict.remarks import Remark
-from reproducers.verdict.timed_sides import Side, timed_sides
+from reproducers.verdict.timed_sides import Side, confirmed_sides
 from runners.altered_runs import AlteredRuns
 from runners.run_context import RunContext
 from runners.timed_inputs import reads_within
@@ -23,7 +22,7 @@ class _NoTiming(Exception):
 
 def with_second_run(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
     """`result`, with the second timings of its two sides if those lack the gap that it confirms."""
-    sides = timed_sides(result) if outcome_of(result).kind == "reproduced" else None
+    sides = confirmed_sides(result)
     runs = AlteredRuns(context, targets)
     if not (sides and may_be_one_off(result, sides)) or runs.script_of(sides[0].subject).calibrated:
         return result

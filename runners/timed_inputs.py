@@ -12,9 +12,8 @@ from reproducers.result import VARIANT_TIME, Result
 from reproducers.script.preamble import own_source
 from reproducers.script.reads import with_reads_told
 from reproducers.script.variants import setup_and_own
-from reproducers.verdict.outcome import outcome_of
 from reproducers.verdict.timed_inputs import Mark, Timed, reused, stretch_of, unequal_inputs
-from reproducers.verdict.timed_sides import Side, timed_sides
+from reproducers.verdict.timed_sides import Side, confirmed_sides
 from runners.altered_runs import AlteredRuns
 from runners.run_context import RunContext
 from runners.watcher import Stopped
@@ -26,7 +25,7 @@ _AFTER = "value = reads.recorded()"
 
 def with_timed_inputs(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
     """`result`, with what the slow side of the gap that it confirms has to do besides."""
-    sides = timed_sides(result) if outcome_of(result).kind == "reproduced" else None
+    sides = confirmed_sides(result)
     if not sides or result.interrupted:
         return result
     runs = AlteredRuns(context, targets)

@@ -37,7 +37,7 @@ _LEAST_MEMORY = 1e6
 _LEAST_SECONDS = 1e-7
 _SLACK = 1.1
 _MAX_STATEMENT_NAME = 60
-_STATEMENT_NAME = re.compile(r"line \d+: ")
+_STATEMENT_NAME = re.compile(r"line (\d+): ")
 
 
 def measure(
@@ -82,6 +82,11 @@ def matching(wanted: str, names: Iterable[str]) -> list[str]:
     )
     found = [name for name in found if not _is_the_harness(name)] or found
     return [name for name in found if not name.endswith(FIRST)] or found
+
+
+def line_of(name: str) -> int:
+    """The line of the statement that a metric is named after, or 0 for any other metric."""
+    return int(found[1]) if (found := _STATEMENT_NAME.match(name)) else 0
 
 
 def _asks_drift(reproducer: Reproducer, asked: Sequence[str]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from reproducers.candidates import settle
 from reproducers.metrics.units import word_set
 from reproducers.reading.facts.claims import recalls
-from reproducers.reading.facts.sentences import Sentence
+from reproducers.reading.facts.sentences import Sentence, prose_in
 from reproducers.reading.facts.slow_side import Comparison, comparisons_in, speaks_of_the_past
 from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Evidence, Reproducer
@@ -28,7 +28,7 @@ def with_good_version_checked(
     claim = reproducer.claim
     if not claim.good:
         return reproducer
-    prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
+    prose = prose_in(sentences)
     praised = [each for each in reproducer.candidates if each.role == "good"]
     rivals = [c for c in comparisons_in(prose) if c.version and claim.good.startswith(c.version)]
     labelled = claim.metrics and any(_is_against(c, claim.metrics[0]) for c in rivals)

@@ -17,7 +17,7 @@ from reproducers.reading.code.sides import (
 )
 from reproducers.reading.edits import Edit, edit_in
 from reproducers.reading.facts.claims import recalls
-from reproducers.reading.facts.sentences import Sentence
+from reproducers.reading.facts.sentences import Sentence, prose_in
 from reproducers.reading.facts.slow_side import (
     Described,
     Ranking,
@@ -55,7 +55,7 @@ def compared_code(
     releases = ends.first or (claim.good and claim.bad and ranked)
     if not choice.code or has_marks(choice.code) or claim.about == "import" or releases:
         return choice, claim
-    prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
+    prose = prose_in(sentences)
     comparisons, said = list(comparisons_in(prose)), _without_code(blocks, choice)
     title = blocks[0].lines[0].text
     history = (
@@ -68,7 +68,8 @@ def compared_code(
     asks_nothing_else = not (complains or ends.versions or any(map(recalls, prose)))
     for found in possible_sides(choice, sign_of):
         sides = [
-            Described(s.label, found.reached(s), s.place, found.libraries(s)) for s in found.sides
+            Described(side.label, found.reached(side), side.place, libraries)
+            for side, libraries in zip(found.sides, found.libraries, strict=True)
         ]
         magics = all(has_magic(side.code) for side in found.sides)
         if any(speaks_of_the_past(s.label) or _VERSION.search(s.label) for s in sides):

@@ -27,7 +27,7 @@ def with_reads_told(reproducer: Reproducer) -> tuple[Reproducer, list[Site]]:
     added, code = split_preamble(reproducer)
     source = source_of(code)
     nodes = [node for each in source.body for node in walk(each, skip=_UNSEEN)]
-    parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
+    parents = source.parents
     names = [node for node in nodes if isinstance(node, ast.Name)]
     variables = {node.id for node in names if isinstance(node.ctx, ast.Store)}
     variables |= {node.arg for node in nodes if isinstance(node, ast.arg)}

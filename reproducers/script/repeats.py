@@ -56,8 +56,7 @@ class Repeats:
         reaching: set[ast.AST] = {count.repeater for count in self.counts}
         if not reaching:
             return frozenset()
-        nodes = self._source.nodes
-        parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
+        nodes, parents = self._source.nodes, self._source.parents
         pending = list(reaching)
         while pending:
             node = pending.pop()

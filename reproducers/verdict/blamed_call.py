@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from reproducers.estimate import Estimate
 from reproducers.metrics.definitions import BUILT_IN
+from reproducers.metrics.measuring import line_of
 from reproducers.reproducer import Claim
 from reproducers.result import SCRIPT_TIME, Result, Subject
 from reproducers.script.preamble import own_source
@@ -66,15 +67,11 @@ def _described(
 def _only_earlier_slow(name: str, subject: Subject, changes: Mapping[str, Estimate]) -> bool:
     """Later code may do the work that a call put off, as saving a figure does for drawing."""
     printed = subject.metrics[name].printed
-    order = sorted((n for n in changes if subject.metrics[n].printed == printed), key=_line_of)
+    # Printed metrics have no line, and stay in the order of printing.
+    order = sorted((n for n in changes if subject.metrics[n].printed == printed), key=line_of)
     earlier, later = order[: order.index(name)], order[order.index(name) :]
     is_slower = not all(_is_spared(changes[each]) for each in earlier)
     return is_slower and all(_is_spared(changes[each]) for each in later)
-
-
-def _line_of(name: str) -> int:
-    """0 for what the script prints, which is in the order of printing."""
-    return int(found[1]) if (found := re.match(r"line (\d+): ", name)) else 0
 
 
 def _is_spared(change: Estimate | None) -> bool:

@@ -29,6 +29,11 @@ def asks_cost(plan: Plan) -> bool:
     return claim.alone and not (claim.metrics or plan.options.compare or plan.reproducer.tries)
 
 
+def complaint_in(claim: Claim) -> str:
+    """The report's first complaint, or nothing if it has none."""
+    return claim.evidence["change"].text if "change" in claim.evidence else ""
+
+
 def named_by(claim: Claim, labels: Sequence[str]) -> list[str]:
     """Those that have the most words in common with the report's first complaint."""
     counts = [len(shared_words(claim, label)) for label in labels]
@@ -37,8 +42,7 @@ def named_by(claim: Claim, labels: Sequence[str]) -> list[str]:
 
 def shared_words(claim: Claim, label: str) -> set[str]:
     """The stems that `label` has in common with the report's first complaint."""
-    said = words_of(claim.evidence["change"].text) if "change" in claim.evidence else []
-    blaming = takewhile(lambda word: word not in _TURNS, said)
+    blaming = takewhile(lambda word: word not in _TURNS, words_of(complaint_in(claim)))
     return stems_of(" ".join(blaming)) & stems_of(label)
 
 

@@ -6,7 +6,7 @@ import re
 from reproducers.metrics.measuring import FIRST
 from reproducers.result import Result
 from reproducers.verdict.basis import REAL_WORK_SECONDS
-from reproducers.verdict.claims import claim_of
+from reproducers.verdict.claims import claim_of, complaint_in
 from reproducers.verdict.timed_sides import Side
 
 _LONGEST = 5.0
@@ -49,8 +49,7 @@ def is_gone(sides: tuple[Side, Side], slow: float, fast: float) -> bool:
 
 def may_be_cached(result: Result, sides: tuple[Side, Side]) -> bool:
     """Whether the fast variant is as quick as a lookup, in a report that asks for no cache."""
-    complaint = claim_of(result).evidence.get("change")
-    is_meant = complaint and re.search(r"(?i)cach|memoi", complaint.text)
+    is_meant = re.search(r"(?i)cach|memoi", complaint_in(claim_of(result)))
     return bool(sides[1].subject.variant) and sides[1].seconds < _LONGEST_LOOKUP and not is_meant
 
 

@@ -88,9 +88,9 @@ class Timed:
 def stretch_of(
     marks: Sequence[Mark], seconds: float, rounding: float, counts: Iterable[int]
 ) -> tuple[int, int] | None:
-    """The two marks that lie `seconds` apart: neighbouring clocks, or else those of a statement.
+    """The two marks that lie `seconds` apart: neighbouring clocks, if any do.
 
-    Failing that, `seconds` is taken for a mean over one of the script's `counts`.
+    Failing that, it is taken for a mean over one of the script's `counts`, or else a statement.
     """
     slack = max(_SLACK * seconds, rounding, _LEAST_SLACK)
     means = [(True, count, max(_SLACK_OF_A_MEAN * seconds, rounding)) for count in counts]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from reproducers.result import Result, Subject
 from reproducers.verdict.lookup import deciding_contrast, subject_at
+from reproducers.verdict.outcome import outcome_of
 from reproducers.verdict.points import slow_and_fast
 
 
@@ -17,8 +18,10 @@ class Side(NamedTuple):
         return median(self.subject.metrics[self.metric].samples)
 
 
-def timed_sides(result: Result) -> tuple[Side, Side] | None:
-    """The slow one and the fast one: two variants, or two timings of one script."""
+def confirmed_sides(result: Result) -> tuple[Side, Side] | None:
+    """The slow one and the fast one of a reproduced gap: two variants, or two of one script."""
+    if outcome_of(result).kind != "reproduced":
+        return None
     if (contrast := deciding_contrast(result)) and (row := subject_at(result, contrast.subject)):
         slow, fast = Side(row, contrast.b), Side(row, contrast.a)
     elif (rows := slow_and_fast(result)) and rows[0].variant != rows[1].variant:

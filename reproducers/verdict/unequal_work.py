@@ -12,7 +12,7 @@ from reproducers.script.points import reproducer_at
 from reproducers.script.preamble import own_source
 from reproducers.script.repeats import Repeats
 from reproducers.script.variants import setup_and_own
-from reproducers.verdict.claims import claim_of
+from reproducers.verdict.claims import claim_of, complaint_in
 from reproducers.verdict.lookup import deciding_change
 from reproducers.verdict.points import slow_and_fast
 from reproducers.verdict.remarks import Remark
@@ -73,8 +73,7 @@ def _as_measured(result: Result, size: float) -> Remark | None:
                 slow_size=sizes.slow,
                 fast_size=sizes.fast,
             )
-    complaint = claim_of(result).evidence.get("change")
-    if result.reused and not (complaint and _MEANS_THE_MAKING.search(complaint.text)):
+    if result.reused and not _MEANS_THE_MAKING.search(complaint_in(claim_of(result))):
         return Remark("makes_its_input", name=result.reused)
     return None
 

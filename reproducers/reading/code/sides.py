@@ -89,12 +89,14 @@ class Sides:
         )
         return "\n".join([side.code, *functions])
 
-    def libraries(self, side: Side) -> str:
-        """Those that it uses, by their own names. Empty unless every side uses one.
+    @property
+    def libraries(self) -> list[str]:
+        """Those that each side uses, by their own names. Empty unless every side uses one.
 
         A side that names none may use the same through a method or an operator.
         """
-        return self._imported(side) if all(map(self._imported, self.sides)) else ""
+        found = list(map(self._imported, self.sides))
+        return found if all(found) else [""] * len(found)
 
     def _imported(self, side: Side) -> str:
         used = ParsedSource(side.code).undefined

@@ -17,7 +17,7 @@ from reproducers.reading.facts.passages import Passage
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, is_wish, tone_before
 from reproducers.reading.facts.reported_timings import MAX_FIGURES
 from reproducers.reading.facts.scaling import scaling_in
-from reproducers.reading.facts.sentences import TAKING, Sentence, tone_of
+from reproducers.reading.facts.sentences import TAKING, Sentence, prose_in, tone_of
 from reproducers.reading.facts.versions import Versions
 from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Claim, Evidence
@@ -123,7 +123,7 @@ def claim_in(
     ends = settle(versions.candidates)
     if not (ends.good and ends.bad):
         ends = _commit_ends(commits) or ends
-    prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
+    prose = prose_in(sentences)
     factor, of_factor = _factor(prose, about[0]) or _ratio(versions, ends) or (None, None)
     scaling, of_scaling = scaling_in(prose) or (None, None)
     parts = {"about": about[1], "factor": of_factor, "change": _change(prose, ends) or of_scaling}

@@ -11,6 +11,7 @@ from reproducers.reading.facts.passages import Passage
 
 MAX_WORDS = 60_000
 _LONGEST_SENTENCE = 150
+_MOST_PROSE = 200
 
 _WORD = re.compile(
     r"""(?<![\d.])\d{1,9}+(?:\.\d{1,20}+)?+e[-+]\d{1,2}+\b
@@ -113,6 +114,11 @@ def sentences_of(passages: Sequence[Passage]) -> list[Sentence]:
             if (room := room - len(words)) < 0:
                 return sentences
     return sentences
+
+
+def prose_in(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Those that may carry the claim: the title's and the first of the prose."""
+    return [each for each in sentences if each.passage.kind in ("title", "prose")][:_MOST_PROSE]
 
 
 def _word(match: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from reproducers.candidates import number_of
 from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
 from reproducers.reading.facts.mentions import LABELS
 from reproducers.reading.facts.remarks import remarks_on
-from reproducers.reading.facts.sentences import Sentence
+from reproducers.reading.facts.sentences import Sentence, prose_in
 from reproducers.reading.packages import Package
 from reproducers.reproducer import AxisName, AxisPoint, Candidate, Evidence, Reproducer
 from reproducers.versions import read_version
@@ -44,7 +44,7 @@ def surroundings_in(
     """The first of which one version is called fast, and another slow."""
     known = WELL_KNOWN | set(map(distribution_for, imports))
     said: dict[AxisName, list[_Said]] = {}
-    prose = [each for each in sentences if each.passage.kind in ("title", "prose")][:200]
+    prose = prose_in(sentences)
     owners = _owners_of_majors(prose, package, known)
     for sentence in prose:
         found = _versions(sentence, package, known) or _majors(sentence, package, known, owners)

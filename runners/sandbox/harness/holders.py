@@ -4,9 +4,11 @@ import gc
 import sys
 import types
 
+from .variables import script_variables
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Dict, Iterator, List, Optional, Set, Tuple
+    from typing import Dict, Iterator, List, Set, Tuple
 
     from .allocations import Sizes
 
@@ -33,12 +35,7 @@ class Holders:
 def _reached() -> "Dict[Tuple[str, int], int]":
     """Bytes by each variable's name and its object's identity. Each object counts once."""
     script = vars(sys.modules["__main__"])
-    variables = list(script.items())
-    frame: "Optional[types.FrameType]" = sys._getframe()
-    while frame:
-        if frame.f_globals is script and frame.f_code.co_name != "<module>":
-            variables += frame.f_locals.items()
-        frame = frame.f_back
+    variables = script_variables(sys._getframe())
     # What a module reaches is the package's doing, unless the way leads through an object of the
     # script's, as from pyplot to a figure.
     parts = gc.get_referents(*sys.modules.values())  # `vars` would load a lazy module.

@@ -2,11 +2,11 @@
 
 import builtins
 import os
-import sys
 from time import perf_counter
 
 from .clocks import before_each_reading
 from .statements import LISTENERS
+from .variables import script_variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ class Reads:
     def __init__(self) -> None:
         vars(builtins)["_reads"] = self
         self.marks: "List[Dict[str, Any]]" = []
-        self._script = vars(sys.modules["__main__"])
         self._files = (os.getcwd() + os.sep, "<timeit-src>")
         self._reads: "Dict[int, Dict[str, Any]]" = {}
         self._taken: "Dict[int, Set[str]]" = {}
@@ -69,12 +68,7 @@ class Reads:
         """Its time is taken last, just before the script's own reading."""
         if len(self.marks) == _MOST_MARKS:
             return
-        values, frame = list(self._script.values()), reader
-        while frame:
-            if frame.f_globals is self._script and frame.f_code.co_name != "<module>":
-                values += frame.f_locals.values()
-            frame = frame.f_back
-        keys = ((id(value), type(value)) for value in values)
+        keys = ((id(value), type(value)) for _, value in script_variables(reader))
         self._since = {key: self._since.get(key, len(self.marks)) for key in keys}
         self._reads = {}
         mark = {"line": self._line, "clock": reader is not None, "reads": self._reads}
