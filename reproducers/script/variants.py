@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,7 +22,7 @@ from reproducers.script.syntax import (
 
 RUNS_APART = "Each variant runs by itself, after the code above it that is in no variant."
 
-_LONGEST_NAME = 70
+LONGEST_NAME = 70
 _MARK = re.compile(r"# ?(?:variant: *(\S.*)|end of variant\s*)", re.I)
 _ONLY_SHOWS = re.compile(r"print$|display$|show|version|format$")
 
@@ -55,9 +54,11 @@ def has_marks(code: str) -> bool:
 
 def distinct(names: Sequence[str]) -> list[str]:
     """The names, cut to length, and each with its number if any occurs more than once."""
-    names = [" ".join(name.replace("`", "").split())[:_LONGEST_NAME].strip() for name in names]
-    repeated = max(Counter(names).values(), default=0) > 1
-    return [f"{name} ({n})" if repeated else name for n, name in enumerate(names, 1)]
+    names = [" ".join(name.replace("`", "").split())[:LONGEST_NAME].strip() for name in names]
+    if len(set(names)) == len(names):
+        return names
+    numbers = (f" ({n})" for n in range(1, len(names) + 1))
+    return [name[: LONGEST_NAME - len(n)] + n for name, n in zip(names, numbers, strict=True)]
 
 
 def with_variants(reproducer: Reproducer) -> Reproducer:

@@ -20,7 +20,13 @@ from reproducers.script.syntax import (
     dotted,
     walk,
 )
-from reproducers.script.variants import changed_by, distinct, timing_statements, working
+from reproducers.script.variants import (
+    LONGEST_NAME,
+    changed_by,
+    distinct,
+    timing_statements,
+    working,
+)
 
 _MOST_SIDES = 8
 _MOST_WORDS = 5
@@ -193,7 +199,7 @@ def names_for(labels: Sequence[str], codes: Sequence[str], led: Sequence[str] = 
         for code, setup in zip(shown, _own_lines(led or codes), strict=True)
     ]
     for names in (said, whole, _own_lines(list(map(_below_magic, codes))), shown, after):
-        if all(names) and len(set(names)) == len(names):
+        if all(names) and len({name[:LONGEST_NAME] for name in names}) == len(names):
             return distinct(names)
     if all(shown) and not any(said):
         return distinct(shown)
@@ -411,7 +417,9 @@ def _summary(code: str) -> str:
     while isinstance(node, ast.For | ast.While | ast.With):
         node = node.body[-1]
     text = " ".join(source.segment(node.value if isinstance(node, ast.Assign) else node).split())
-    return text if len(text) <= 70 else ""
+    if len(doing) > 1 and not timing and all(isinstance(each, ast.Expr) for each in doing):
+        text += f" and {len(doing) - 1} above"  # Any of them may be what takes the time.
+    return text if len(text) <= LONGEST_NAME else ""
 
 
 def _below_magic(code: str) -> str:

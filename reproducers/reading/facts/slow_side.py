@@ -22,11 +22,15 @@ _SHORT_NAME = 5
 """The length of a package's name, such as `numpy`, which says nothing of the work."""
 _BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
 """A line on which a script printed a time without a unit."""
+_DECIMAL_COMMA = re.compile(
+    r"(?<=\d),(?=\d+ ?[mµμun]?s)(?:(?!\d{3}\D)|(?<=\b0,)|(?<=m\d,)|(?<=m\d\d,))"
+)
+"""As in `0,5 s` and the shell's `0m6,057s`, but not `1,250 ms`."""
 _SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
 _TOKEN = re.compile(r"\w+")
 _NO_FIGURE = re.compile(r"slowest run|sleep|^\s*(?:user|sys)\s+\d")
 _CLAUSES = re.compile(r"[,;] | (?:and|but|while|whereas) ")
-_OF_IPYTHON = re.compile(r"per loop|Wall time")
+_OF_A_TIMER = re.compile(r"per loop|Wall time|^\s*real\s+\d")
 _OF_THE_PAST = word_set(
     "before previous previously earlier older old newer was release releases version versions "
     "master main nightly upgrade upgrading upgraded downgrade downgrading regression regressed"
@@ -148,8 +152,8 @@ def by_figures(
     ends = [*(side.place.start for side in sides[1:]), sides[-1].place.stop + _LINES_AFTER]
     after = [between(side.place.start, end) for side, end in zip(sides, ends, strict=True)]
     before = [list(_timings([side.label])) for side in sides]
-    # IPython's own lines outrank the prose that repeats them.
-    after[-1] = [each for each in after[-1] if _OF_IPYTHON.search(each[1])] or after[-1]
+    # The lines of IPython and of the shell's `time` outrank the prose that repeats them.
+    after[-1] = [each for each in after[-1] if _OF_A_TIMER.search(each[1])] or after[-1]
     sure = True
     if all(before) or all(after):
         figures = [each[0] for each in (before if all(before) else after)]
@@ -158,7 +162,7 @@ def by_figures(
         sure = all(before) or not any(_timings(leads))
     elif len(after[-1]) == len(sides) and not any(after[:-1]):
         figures = after[-1]
-        sure = all(_OF_IPYTHON.search(line) or "first" in line.lower() for _, line in figures)
+        sure = all(_OF_A_TIMER.search(line) or "first" in line.lower() for _, line in figures)
     else:
         gaps = (range(side.place.stop, end) for side, end in zip(sides, ends, strict=True))
         bare = [list(_bare_times(said.get(number, "") for number in gap)) for gap in gaps]
@@ -194,9 +198,9 @@ def _meant_pair(
 
     The slowest stands against the one that gives the reported `factor`, or else the quickest. One
     that works on other sizes, or makes the changes of two other rivals, comes last, unless only it
-    gives the factor. The slowest is an aside if the title names another side in its place, and a
-    sentence or the factor bears that out, or if only a sentence singles out a side, and that is
-    another.
+    gives the factor. The slowest is an aside if the title names another side in its place, and that
+    is about as slow or a sentence or the factor bears it out. So it is if only a sentence singles
+    out a side, and that is another.
     """
     sizes = [set(_SIZE.findall(side.code)) for side in sides]
     tokens = [set(_TOKEN.findall(side.code)) for side in sides]
@@ -227,6 +231,9 @@ def _meant_pair(
         fast = [i for i in ranked if scores[i] < 0]
         if pairs := [pair for i in meant if scores[i] > 0 for pair in paired(i, fast)]:
             return pairs[0]
+    as_slow = (i for i in named if _APART * seconds[i] > seconds[slowest] and not is_blamed)
+    if pairs := [pair for i in as_slow for pair in paired(i, ranked)]:
+        return pairs[0]
     if usual and factor and off(*usual) > _FAR_OFF:
         return next((p for i in named for p in paired(i, ranked) if off(*p) <= _APART), usual)
     return usual
@@ -291,12 +298,12 @@ def _timings(lines: Sequence[str]) -> Iterator[tuple[float, str]]:
     """Each time in seconds, with its line. A line of IPython's has one, and then its spread."""
     has_wall = any("Wall time" in line for line in lines)
     for line in lines:
-        figures = text_figures(line[:500], (), Prints())
+        figures = text_figures(_DECIMAL_COMMA.sub(".", line[:500]), (), Prints())
         found = [(each.value, line) for each in figures if each.unit == "s" and each.value]
         if "CPU times" in line:
             yield from found[-1:] if "total" in line and not has_wall else ()
         elif not _NO_FIGURE.search(line):
-            yield from found[:1] if _OF_IPYTHON.search(line) else found
+            yield from found[:1] if _OF_A_TIMER.search(line) else found
 
 
 def _bare_times(lines: Iterable[str]) -> Iterator[tuple[float, str]]:

@@ -10,7 +10,7 @@ from reproducers.reading import Fetched, read_script, with_script
 from reproducers.rendering import render_plan
 from reproducers.reproducer import AxisPoint
 from reproducers.script.points import reproducer_at
-from reproducers.script.variants import setup_and_own
+from reproducers.script.variants import distinct, setup_and_own
 from tests.support.reading import fenced, read
 
 SETUP = fenced("import numpy as np\na = np.ones(9)")
@@ -750,3 +750,42 @@ def test_the_package_of_both_sides_names_neither():
     title = "np.power is slower than the operator on numpy arrays"
     claim = read(SETUP + fenced("%timeit np.power(a, 2)\n%timeit a ** 2"), title=title).claim
     assert claim.slow.variant == "np.power(a, 2)"
+
+
+@pytest.mark.parametrize(
+    ("slow", "fast", "factor"),
+    [
+        ("real 0m6.000s", "real 0m0.750s", 8),
+        ("real 0m6,000s", "real 0m0,750s", 8),
+        ("real 1m15,000s", "real 0m0,750s", 100),
+        ("1,5 s per loop", "0,250 s per loop", 6),
+        ("1,500 ms per loop", "250 ms per loop", 6),
+    ],
+)
+def test_the_timers_lines_below_two_scripts_rank_them_with_any_decimal_mark(slow, fast, factor):
+    scripts = (
+        fenced(f"import numpy as np\nnp.{call}(np.ones(9))") for call in ("amax", "nanmedian")
+    )
+    told = f"One takes under 1 second:\n{fenced(fast, '')}The other 5 seconds:\n{fenced(slow, '')}"
+    claim = read("Or so:\n".join(scripts) + told, title="Slow").claim
+    assert (claim.slow.variant, claim.factor) == ("np.nanmedian(np.ones(9))", factor)
+
+
+@pytest.mark.parametrize(("seconds", "slow"), [(2.8, "np.sort(a)"), (0.5, "np.prepare(a)")])
+def test_of_two_that_are_about_as_slow_the_title_picks_one(seconds, slow):
+    timings = f"%timeit np.sort(a)  # {seconds} s\n%timeit np.prepare(a)  # 2.9 s\n"
+    found = read(SETUP + fenced(f"{timings}%timeit a.max()  # 1 ms"), title="Sort is slow")
+    assert found.claim.slow.variant == slow
+
+
+def test_a_side_of_several_calls_does_not_go_by_one_of_them_alone():
+    code = (
+        "# These are the ones that stay fast\na.min()\n\n# Slow\nnp.sort(a)\nnp.sum(a)\nnp.std(a)"
+    )
+    assert read(SETUP + fenced(code), title="Slow").claim.slow.variant == "np.std(a) and 2 above"
+
+
+def test_long_names_that_repeat_are_numbered_once():
+    names = distinct(["x" * 90, "y", "x" * 80])
+    assert [name[-4:] for name in names] == [" (1)", " (2)", " (3)"]
+    assert distinct(names) == names
