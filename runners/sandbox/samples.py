@@ -26,6 +26,9 @@ _WANTED_GPU = re.compile(
     r"|CUDA driver version is insufficient|libcuda\.so[.\d]*: cannot open",
     re.IGNORECASE,
 )
+_WANTED_ARGUMENTS = re.compile(
+    r"\bargv\[\d\].*\n(?:[ ~^]+\n)?IndexError: list index|: the following arguments are required"
+)
 # What the C++ runtime prints for an exception that nothing caught, before it aborts.
 _UNCAUGHT = re.compile(r"^  what\(\): +(.+)", re.MULTILINE)
 _REFUSED_A_PROCESS = re.compile(r"can't start new thread|fork(?s:.*)\nBlockingIOError")
@@ -75,6 +78,8 @@ def read_sample(
                 "The script tried to download something, and the sandbox has no network: attach "
                 f"the data, or add `--network` on a runner whose owner allows it. {error}"
             )
+        elif _WANTED_ARGUMENTS.search(outcome.output[-2000:]):
+            error = f"The script needs command-line arguments; give them with `--args`. {error}"
     missing = report.all("missing")[-1:] if failed else []
     lines = script.own(report.lines()) if failed else []
     cpu_time = outcome.cpu_time - (report.number("import_cpu") or 0.0)

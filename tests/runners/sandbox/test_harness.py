@@ -355,3 +355,18 @@ def test_a_server_that_never_exits_is_told_from_a_slow_script(either):
     taken = either(script, options={"timeout": 3})
     assert taken.status == "timeout"
     assert "a server that never exits" in taken.idle
+
+
+@pytest.mark.parametrize(
+    ("script", "told"),
+    [
+        ("import sys\nopen(sys.argv[1]).read()", True),
+        (
+            "import argparse\np = argparse.ArgumentParser()\np.add_argument('n')\np.parse_args()",
+            True,
+        ),
+        ("import sys\nprint(sys.argv[0])\n[][1]", False),
+    ],
+)
+def test_a_script_that_lacks_its_arguments_is_told_how_to_give_them(sample, script, told):
+    assert ("`--args`" in sample(script).error) == told
