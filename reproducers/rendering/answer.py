@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from reproducers.estimate import Estimate, invertible
 from reproducers.rendering.changes import (
+    UNSURE,
     VOCABULARY,
     as_seen,
     ceiling_words,
@@ -54,7 +55,6 @@ from reproducers.verdict.outcome import Outcome, first_fixed, outcome_of, scalin
 from reproducers.verdict.points import deciding_pair
 from reproducers.verdict.standing import recovered_share
 
-_UNSURE = "the samples are too few or too noisy to be sure"
 _FAR_APART = 2
 
 
@@ -248,12 +248,10 @@ def _sentence(names: list[str], other: str, change: Estimate) -> tuple[str, str]
     if change.confirmed:
         return f"{who} {predicate(change)} than {other}", ""
     if seen := as_seen(change):
-        return f"{who} {words.seems} {seen} than {other}", f", but {_UNSURE}"
+        return f"{who} {words.seems} {seen} than {other}", f", but {UNSURE}"
     bound = f"; any change is under {ceiling}" if (ceiling := ceiling_words(change)) else ""
     if change.verdict != "same":
-        return f"{who} could not be told from {other}", f"; {_UNSURE}" if is_loose(
-            change
-        ) else bound
+        return f"{who} could not be told from {other}", f"; {UNSURE}" if is_loose(change) else bound
     verb = words.verb if len(names) == 1 else words.plural_verb
     return f"{who} {verb} {words.equal} {other}", bound
 

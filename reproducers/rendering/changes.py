@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from reproducers.estimate import Estimate, MetricKind, invertible
 from reproducers.rendering.formatting import number
 
+UNSURE = "the samples are too few or too noisy to be sure"
 _AS_FACTOR = 1.5
 """From here up a change reads better as a factor than as a percentage."""
 _LOOSE = 4

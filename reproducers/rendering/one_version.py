@@ -3,7 +3,7 @@
 from statistics import median
 
 from reproducers.metrics.measuring import FIRST
-from reproducers.rendering.changes import VOCABULARY, ceiling_words, predicate
+from reproducers.rendering.changes import UNSURE, VOCABULARY, ceiling_words, is_loose, predicate
 from reproducers.rendering.formatting import as_reported, quantity
 from reproducers.rendering.quoting import one_line, ticked
 from reproducers.rendering.subjects import LIMIT_NAMES, name_of, value_of
@@ -73,6 +73,8 @@ def newest_words(result: Result, subject: Subject) -> str:
         return f"{lead} {'did not end either' if stopped else 'could not be measured'}."
     if change.confirmed:
         return f"{lead} {predicate(change)}."
+    if is_loose(change):
+        return f"{lead} could not be told from it; {UNSURE}."
     words = VOCABULARY[change.kind]
     bound = f": any change is under {ceiling}" if (ceiling := ceiling_words(change)) else ""
     if change.verdict == "same":

@@ -237,6 +237,8 @@ _NO_ANSWER = {
     "one_version": "",
     "nothing_claimed": "",
     "far_less": "",
+    "slight": "That is slight, and the report may mean a far larger change. To have it count, give "
+    "`--threshold`.",
     "setting_only": "That does not rule the report out, since only a setting was tried.",
     "blind_spot": "That does not rule the report out: see the warning below.",
     "ended_early_on": "That does not rule the report out, since {version:version} did not run the "

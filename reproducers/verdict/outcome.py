@@ -1,6 +1,7 @@
 """What a result means for the report: reproduced or not, on what hardware, and still today."""
 
 import math
+import re
 from dataclasses import dataclass
 from statistics import median
 from typing import Literal
@@ -9,7 +10,7 @@ from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, 
 from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
 from reproducers.verdict.blamed_call import SLIGHT, unaffected_call
-from reproducers.verdict.claims import claim_of, is_backwards, stands_for
+from reproducers.verdict.claims import claim_of, complaint_in, is_backwards, stands_for
 from reproducers.verdict.denial import reasons_not_to_deny, unlike_the_report
 from reproducers.verdict.gaps import gap_in
 from reproducers.verdict.growth import grows_in_newest, growth_outcome, is_growth
@@ -33,6 +34,7 @@ from reproducers.versions import read_version
 Kind = Literal["reproduced", "not-reproduced", "inconclusive", "measured", "failed"]
 
 _SLIGHT_GAP = 2
+_CALLED_SLIGHT = re.compile(r"(?i)\b(?:slight|somewhat|marginal|minor\b|a (?:bit|little)\b)|\d ?%")
 _OFF_TOPIC = ("not_measured", "ended_early_on")
 
 
@@ -123,10 +125,7 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     claim, change, subject = claim_of(result), deciding_change(result), deciding_subject(result)
     if change is None or subject is None or subject.setting:
         return None
-    # Any two pieces of code differ a little.
-    slight = _SLIGHT_GAP if result.contrasts or subject.variant else SLIGHT
-    least = min(math.log(slight), math.log(max(claim.factor or 1, 1)) / 4)
-    far_less = Remark("far_less") if change.size < least else None
+    far_less = _less_than_reported(result, subject, change.size)
     chosen = result.plan is not None and (result.plan.options.metric or result.plan.options.compare)
     other_kind = (change.kind == "memory") != (claim.about == "memory")
     if other_kind and claim.status("about") == "stated" and not chosen:
@@ -164,6 +163,19 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     ):
         return Remark("other_version", version=reported.version)
     return None
+
+
+def _less_than_reported(result: Result, subject: Subject, size: float) -> Remark | None:
+    """Any two releases differ a little, and any two pieces of code rather more."""
+    claim, plan = claim_of(result), result.plan
+    if claim.factor:
+        slight = _SLIGHT_GAP if result.contrasts or subject.variant else SLIGHT
+        least = min(math.log(slight), math.log(max(claim.factor, 1)) / 4)
+        return Remark("far_less") if size < least else None
+    typed = plan is None or plan.versions or plan.options.threshold or plan.options.compare
+    complaint = complaint_in(claim)
+    may_mean_more = complaint and not (typed or _CALLED_SLIGHT.search(complaint))
+    return Remark("slight") if may_mean_more and size < math.log(SLIGHT) else None
 
 
 def _times_less(result: Result, fast: Subject, slow: Subject) -> bool:

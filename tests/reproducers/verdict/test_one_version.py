@@ -101,3 +101,13 @@ def test_memory_that_is_refused_is_named_as_the_cause():
 def test_a_script_that_does_nothing_in_its_version_is_called_that():
     words = headline(alone({"1.0": prints(0.0003), "2.0": prints(0.003)}))
     assert words.startswith("Nothing was measured: the script prints no timing, and ends within")
+
+
+def test_a_bound_that_tells_nothing_is_not_given():
+    rows = {"1.0": prints(3), "2.0": prints(3, noise=2)}
+    result = run(rows, claim=Claim(bad="1.0", alone=True), most_rounds=4)
+    newest = result.subjects[1].model_copy(update={"newest": True})
+    told = headline(result.model_copy(update={"subjects": (result.subjects[0], newest)}))
+    assert told.endswith(
+        "could not be told from it; the samples are too few or too noisy to be sure."
+    )

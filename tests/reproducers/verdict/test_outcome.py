@@ -3,10 +3,12 @@ import pytest
 from reproducers.machine import Gpu, Machine
 from reproducers.options import Options
 from reproducers.plan import Plan, Project
+from reproducers.rendering import headline
 from reproducers.rendering.remarks import words_for
-from reproducers.reproducer import Claim, Hardware, Reproducer
+from reproducers.reproducer import Claim, Evidence, Hardware, Reproducer
 from reproducers.result import Contrast, Metric, Result, Subject
 from reproducers.verdict.outcome import outcome_of
+from tests.support.comparisons import prints, run
 
 V100 = Gpu(model="Tesla V100-SXM2-16GB", memory=1, driver="550", cuda="12.4", capability="7.0")
 
@@ -142,3 +144,21 @@ def test_a_setting_that_was_tried_in_one_version_denies_no_report(slowdown, verd
     tried = subject("1.7.0", slowdown, interval, verdict, setting={"THREADS": "10"})
     outcome = outcome_of(result(verdict, subject("1.7.0"), tried))
     assert (outcome.kind, outcome.reason.code) == ("measured", "setting_only")
+
+
+@pytest.mark.parametrize(
+    ("complaint", "seconds", "more", "kind"),
+    [
+        ("It hangs for minutes in 2", 1.15, {}, "measured"),
+        ("It hangs for minutes in 2", 1.4, {}, "reproduced"),
+        ("It hangs for minutes in 2", 1.15, {"options": {"threshold": 0.05}}, "reproduced"),
+        ("It is slightly slower in 2", 1.15, {}, "reproduced"),
+        ("A 15% loss in 2", 1.15, {}, "reproduced"),
+    ],
+)
+def test_a_slight_change_confirms_no_complaint_of_unknown_size(complaint, seconds, more, kind):
+    said = {"change": Evidence(status="stated", text=complaint)}
+    claim = Claim(good="1", bad="2", evidence=said)
+    result = run({"1": prints(1), "2": prints(seconds)}, claim=claim, **more)
+    assert (result.verdict, outcome_of(result).kind) == ("slower", kind)
+    assert ("`--threshold`" in headline(result)) == (kind == "measured")
