@@ -123,11 +123,17 @@ class _Selector:
         given = (
             self._expand(texts[0], lenient=not plan.versions) if texts else self._unnamed(current)
         )
+        absent = given[0].unavailable if given and not plan.versions else None
+        if absent:
+            near = [] if plan.reproducer.reported else self.builds.nearest(read_version(texts[0]))
+            given = self._unnamed([current, *near][-1])
         if not given or given[0].unavailable:
             return []
         self.claim = self.claim.model_copy(update={"alone": True})
         only = given[0]
-        if not texts:
+        if absent:
+            self.guesses.append(f"{absent} So {only.version} is measured instead.")
+        elif not texts:
             when = "was current when it was filed" if plan.reproducer.reported else "is the newest"
             self.guesses.append(f"The report gives no version, and {only.version} {when}.")
         elif not plan.options.alone:

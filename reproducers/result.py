@@ -313,6 +313,8 @@ class Result(Value):
     """A variable that the slow code makes, and on which the fast code only repeats its calls."""
     uncached: float | None = None
     """Seconds of the fast code's first call, if later ones only hand that call's result back."""
+    slow_without: str | None = None
+    """The metric of a statement that the report blames, if the slowdown is there without it."""
     findings: tuple[Finding, ...] = ()
     bisection: Bisection | None = None
     explanations: tuple[Explanation, ...] = ()

@@ -16,6 +16,7 @@ from reproducers.values import UserError
 from reproducers.verdict.outcome import with_outcome
 from reproducers.verdict.remarks import Remark
 from reproducers.versions import read_version
+from runners.blame_check import with_blame_check
 from runners.cached_results import with_cache_check
 from runners.conda import forget_damaged
 from runners.earlier_baseline import with_earlier_baseline
@@ -128,6 +129,7 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
         selection, result = with_earlier_baseline(context, selection, result)
         result = with_small_leak(context, selection.targets, result)
         result = with_holder(context, selection.targets, result)
+        result = with_blame_check(context, selection.targets, result)
         result = with_timed_inputs(context, selection.targets, result)
         result = with_cache_check(context, selection.targets, result)
         result = with_second_run(context, selection.targets, result)

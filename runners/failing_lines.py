@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from reproducers.releases import Target
 from reproducers.rendering.remarks import words_for
 from reproducers.result import Result, Subject
-from reproducers.script.failing_lines import without_failing
 from reproducers.script.points import kept_in_variant, reproducer_at
 from reproducers.script.preamble import own_source
+from reproducers.script.shortening import without_failing
 from reproducers.script.variants import timing_statements
 from reproducers.verdict.remarks import Remark
 from runners.run_context import RunContext

@@ -308,6 +308,7 @@ _NO_ANSWER = {
     "versions_aside": "The report may not mean that comparison by {quote:code}. If it does, give "
     "the two versions.",
     "other_words": "The report may be about {call:code}, which does not show it.",
+    "slow_without": "The report may be about {call:code}, and the change is there without that.",
     "other_version": "The report is about {version:version}, which does not show it.",
 }
 """Why a run neither confirms nor denies its report. Some reasons need no words."""

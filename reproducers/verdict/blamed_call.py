@@ -1,7 +1,7 @@
 """Whether a slowdown between versions lies only in other code than the report blames."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from reproducers.estimate import Estimate
 from reproducers.metrics.definitions import BUILT_IN
@@ -19,49 +19,57 @@ _CALLED = re.compile(r"\b(\w+)\(")
 
 def unaffected_call(result: Result, subject: Subject, backwards: bool) -> Remark | None:
     """Names a call that the report blames, where only other code shows the change."""
-    claim = claim_of(result)
-    if result.plan is None or claim.about != "time":
-        return None
-    changes = {
-        name: change.inverse() if backwards else change
-        for name, metric in subject.metrics.items()
-        if name not in BUILT_IN and not metric.is_memory and (change := metric.estimate)
-    }
-    blamed = [name for name in subject.metrics if set(_CALLED.findall(name)) & set(claim.calls)]
-    if not blamed:
-        by_script = result.headline == SCRIPT_TIME or result.headline in changes
-        package = result.plan.project.package
-        is_open = by_script and not claim.calls
-        call = _described(claim, subject, changes, package) if is_open else None
+    if result.slow_without:
+        return Remark("slow_without", call=result.slow_without)
+    changes = _changes(subject, backwards)
+    spared = spared_calls(result, subject, backwards)
+    if not claim_of(result).calls:
+        call = next((name for name in spared if _only_earlier_slow(name, subject, changes)), None)
         return Remark("other_words", call=call) if call else None
+    if not spared:
+        return None
+    by_total = result.headline == SCRIPT_TIME and _only_earlier_slow(spared[0], subject, changes)
+    is_other = by_total or result.headline not in BUILT_IN
+    return Remark("other_call", call=spared[0]) if is_other else None
+
+
+def spared_calls(result: Result, subject: Subject, backwards: bool) -> list[str]:
+    """The metrics of the calls that the report blames or describes, if they show no change."""
+    claim, changes = claim_of(result), _changes(subject, backwards)
+    if result.plan is None or claim.about != "time":
+        return []
+    if not claim.calls:
+        by_script = result.headline == SCRIPT_TIME or result.headline in changes
+        return list(_described(claim, changes, result.plan.project.package)) if by_script else []
+    blamed = [name for name in subject.metrics if set(_CALLED.findall(name)) & set(claim.calls)]
     written = [
         call for call in own_source(result.plan.reproducer).calls if callee(call) in claim.calls
     ]
     # One more of them may stand in a function or a loop, and be the slow one.
     printed = [name for name in blamed if subject.metrics[name].printed]
     all_timed = len({call.lineno for call in written}) <= len(printed or blamed)
-    if not (all_timed and all(_is_spared(changes.get(name)) for name in blamed)):
-        return None
-    by_total = result.headline == SCRIPT_TIME and _only_earlier_slow(blamed[0], subject, changes)
-    is_other = by_total or result.headline not in BUILT_IN
-    return Remark("other_call", call=blamed[0]) if is_other else None
+    return blamed if all_timed and all(_is_spared(changes.get(name)) for name in blamed) else []
 
 
-def _described(
-    claim: Claim, subject: Subject, changes: Mapping[str, Estimate], package: str
-) -> str | None:
-    """One whose call or label is all in the complaint, which has fewer words for slower code."""
+def _changes(subject: Subject, backwards: bool) -> dict[str, Estimate]:
+    return {
+        name: change.inverse() if backwards else change
+        for name, metric in subject.metrics.items()
+        if name not in BUILT_IN and not metric.is_memory and (change := metric.estimate)
+    }
+
+
+def _described(claim: Claim, changes: Mapping[str, Estimate], package: str) -> Iterator[str]:
+    """Those whose call or label is all in the complaint, which has fewer words for slower code."""
     of_all = shared_words(claim, package)
     slower = [shared_words(claim, name) for name, each in changes.items() if not _is_spared(each)]
-    for name in changes:
+    for name in changes if slower else ():
         named = (
             e for e in _CALLED.findall(name) or [name] if stems_of(e) <= shared_words(claim, e)
         )
         words = stems_of(" ".join(named)) - of_all
-        is_meant = all(words > each - of_all for each in slower)
-        if is_meant and _only_earlier_slow(name, subject, changes):
-            return name
-    return None
+        if all(words > each - of_all for each in slower):
+            yield name
 
 
 def _only_earlier_slow(name: str, subject: Subject, changes: Mapping[str, Estimate]) -> bool:

@@ -186,3 +186,11 @@ def test_a_lone_version_that_the_reporter_cannot_have_meant_gives_way_to_that_of
     )
     plan = Plan(project=Project(package="pkg"), reproducer=reproducer)
     assert select(plan, RELEASES).targets[0].version == "1.7.0.post2"
+
+
+def test_one_version_that_the_index_lacks_gives_way_to_the_nearest():
+    claim = Claim(bad="0.4.1", alone=True)
+    found = selection(reported="0.4.1", claim=claim)
+    assert found.claim.alone
+    assert (found.targets[0].version, found.targets[0].named) == ("1.1.0", False)
+    assert "has no release `0.4.1`" in found.guesses[0]

@@ -4,8 +4,8 @@ import pytest
 
 from reproducers.exporting import export
 from reproducers.rendering.answer import headline
-from reproducers.script.failing_lines import without_failing
 from reproducers.script.preamble import split_preamble
+from reproducers.script.shortening import without_failing
 from runners.watcher import Stopped
 from tests.support.reading import fenced, read
 from tests.support.run_contexts import Recorder

@@ -13,17 +13,10 @@ from time import sleep
 
 _log = []
 
-def steady(): sleep(0.02)
 def regressed(): sleep(0.02 * {factor})
 def record(): _log.append(bytearray(2000))
 """
-NO_CONFIRMATION = {"measured", "not_reproduced"}
 MISSES = {
-    "a slowdown after the call that is described": (
-        "The steady call is slower in toy 2.0.0 than in 1.0.0",
-        "toy.steady()\ntoy.regressed()",
-        NO_CONFIRMATION,
-    ),
     "a recalled regression": (
         "Speed it up\n\nParsing got slower from 1.0.0 to 2.0.0, but this was never fast.",
         "toy.regressed()",

@@ -1,8 +1,8 @@
-"""A script without a statement that fails, where what it measures does not need that statement."""
+"""A script without some statement, such as one that fails, and without what depends on that."""
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from reproducers.reproducer import AxisPoint, Reproducer
@@ -53,6 +53,18 @@ def without_failing(reproducer: Reproducer, line: int, error: str) -> Shortened 
         reproducer = kept_in_variant(with_preamble(script.reproducer, code, script.added), name)
         dependents.update(node.lineno for node in lost)
     return Shortened(reproducer, sorted(dependents))
+
+
+def without_statements(reproducer: Reproducer, lines: Collection[int]) -> Reproducer | None:
+    """Without those that begin on `lines`, and those that depend on them.
+
+    None unless each is a statement of the top level, with its lines to itself.
+    """
+    script = Script(reproducer)
+    chosen = [node for node in script.own.body if node.lineno in lines]
+    lost = [each for node in chosen for each in _dependents(script.own, node)]
+    code = _blanked(script.own, [*chosen, *lost]) if len(chosen) == len(lines) else None
+    return None if code is None else with_preamble(reproducer, code, script.added)
 
 
 def _can_spare(source: ParsedSource, failing: ast.stmt, lost: list[ast.stmt]) -> bool:

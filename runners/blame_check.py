@@ -1,0 +1,56 @@
+"""A check of a slowdown that follows the blamed call: is it there without that call?
+
+Later code may do work that the call put off, as saving a figure does for drawing.
+"""
+
+from collections.abc import Sequence
+from statistics import median
+
+from reproducers.metrics.measuring import line_of
+from reproducers.releases import Target
+from reproducers.result import SCRIPT_TIME, Result, Subject
+from reproducers.script.shortening import without_statements
+from reproducers.verdict.blamed_call import SLIGHT, spared_calls
+from reproducers.verdict.claims import is_backwards
+from reproducers.verdict.lookup import baseline_for, deciding_subject
+from reproducers.verdict.outcome import outcome_of
+from reproducers.verdict.points import deciding_pair
+from runners.altered_runs import AlteredRuns
+from runners.run_context import RunContext
+from runners.watcher import Stopped
+
+_MOST_OF_IT = 0.7
+"""The share of the lost seconds that must remain."""
+
+
+def with_blame_check(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
+    subject, backwards = deciding_subject(result), is_backwards(result)
+    baseline = baseline_for(result, subject)
+    chosen = context.plan.options.metric or result.contrasts or deciding_pair(result)
+    if not (subject and baseline) or chosen or subject.setting or result.interrupted:
+        return result
+    spared = [name for name in spared_calls(result, subject, backwards) if line_of(name)]
+    if not spared or outcome_of(result).kind != "reproduced":
+        return result
+    runs, lines = AlteredRuns(context, targets), set(map(line_of, spared))
+    slow, fast = (baseline, subject) if backwards else (subject, baseline)
+    try:
+        remains = _remains(runs, slow, fast, lines)
+    except Stopped:
+        return runs.added_to(result, interrupted=True)
+    return runs.added_to(result, slow_without=spared[0] if remains else None)
+
+
+def _remains(runs: AlteredRuns, slow: Subject, fast: Subject, lines: set[int]) -> bool:
+    shortened = without_statements(runs.script_of(slow), lines)
+    if shortened is None or not all(SCRIPT_TIME in each.metrics for each in (slow, fast)):
+        return False
+    seconds = []
+    for subject in (slow, fast):
+        found = runs.run(subject, shortened)
+        if not (found and found.sample.script_time):
+            return False
+        seconds.append(found.sample.script_time)
+    with_it = [median(each.metrics[SCRIPT_TIME].samples) for each in (slow, fast)]
+    lost = with_it[0] - with_it[1]
+    return seconds[0] > SLIGHT * seconds[1] and seconds[0] - seconds[1] > _MOST_OF_IT * lost
