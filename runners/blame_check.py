@@ -25,7 +25,7 @@ _MOST_OF_IT = 0.7
 
 def with_blame_check(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
     subject, backwards = deciding_subject(result), is_backwards(result)
-    baseline = baseline_for(result, subject)
+    baseline = baseline_for(result, subject) if subject else None
     chosen = context.plan.options.metric or result.contrasts or deciding_pair(result)
     if not (subject and baseline) or chosen or subject.setting or result.interrupted:
         return result

@@ -1,5 +1,6 @@
 """What is done, before anything is timed, about a version that cannot be had."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
 from packaging.version import Version
@@ -17,7 +18,7 @@ from runners.faults import failure
 from runners.run_context import RunContext
 
 _MAX_TRIED = 3
-"""How many releases are installed in the search for one that runs."""
+"""How many of the nearest releases are tried, before the later ones are bisected."""
 _MAX_NAMED = 3
 
 
@@ -114,7 +115,15 @@ def nearest_that_runs(
     earlier = sum(_precedes(each, lost) for each in wheels)
     by_distance = sorted(range(len(wheels)), key=lambda place: abs(place - earlier + 0.25))
     tried = (wheels[place] for place in by_distance[:_MAX_TRIED])
-    return next((each for each in tried if manager.prepare([each]).environments), None)
+
+    def runs(target: Target) -> bool:
+        return bool(manager.prepare([target]).environments)
+
+    if near := next(filter(runs, tried), None):
+        return near
+    # A whole era may be lost, as when its builds of a dependency have left the index.
+    later = [wheels[place] for place in sorted(by_distance[_MAX_TRIED:]) if place >= earlier]
+    return later[bisect_left(later, True, key=runs)] if later and runs(later[-1]) else None
 
 
 def _with_wheels(manager: EnvironmentManager, failures: Mapping[str, str]) -> list[Target]:

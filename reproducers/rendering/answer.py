@@ -21,6 +21,7 @@ from reproducers.rendering.growth import growth_sentence, newest_sentence, step_
 from reproducers.rendering.one_version import (
     cost_words,
     failure_words,
+    first_timing,
     newest_words,
     other_timings,
     reported_cost,
@@ -100,6 +101,7 @@ def answer_to(result: Result) -> Answer:
     if not is_growth(result) and (only := only_subject(result)):
         more = [
             failure_words(only),
+            first_timing(result, only),
             reported_cost(result),
             other_timings(result, only),
             newest_words(result, only),

@@ -21,13 +21,29 @@ def cost_words(result: Result, subject: Subject) -> str:
     return f"{what} {verb} {value_of(subject, metric)} in {name_of(subject)}"
 
 
-def other_timings(result: Result, subject: Subject) -> str:
-    """The ends of what the script times, where the headline is not one of them already."""
-    times = {
+def _printed_times(subject: Subject) -> dict[str, float]:
+    return {
         name: median(metric.samples)
         for name, metric in subject.metrics.items()
         if metric.printed and metric.unit == "s" and metric.samples
     }
+
+
+def first_timing(result: Result, subject: Subject) -> str:
+    """The first value of a timing that is printed repeatedly, if it is far above the rest."""
+    times = _printed_times(subject)
+    firsts = {
+        name: times[name + FIRST]
+        for name, steady in times.items()
+        if times.get(name + FIRST, 0) > _FAR_QUICKER * steady and name + FIRST != result.headline
+    }
+    name = max(firsts, key=firsts.__getitem__, default=None)
+    return f"The first time, {ticked(name)} takes {quantity(firsts[name], 's')}." if name else ""
+
+
+def other_timings(result: Result, subject: Subject) -> str:
+    """The ends of what the script times, where the headline is not one of them already."""
+    times = _printed_times(subject)
     steady = sorted((name for name in times if not name.endswith(FIRST)), key=times.__getitem__)
     if len(steady) < 2:
         return ""

@@ -64,3 +64,13 @@ def test_only_a_version_that_the_question_needs_ends_the_run(index, tmp_path, pl
     with context_for(plan, tmp_path, index_url=index.url) as context:
         result = refusal(context, context.environments.select().targets)
     assert [subject.version for subject in (result.subjects if result else ())] == lost
+
+
+def test_the_oldest_release_that_runs_is_found_beyond_many_that_do_not(tmp_path):
+    with LocalIndex() as served:
+        for number in range(1, 12):
+            code = "raise ValueError('no good')" if number < 8 else ""
+            served.add("subject", f"{number}.0", code, **ONLY)
+        with context_for(planned("1.0 11.0"), tmp_path, index_url=served.url) as context:
+            result = refusal(context, context.environments.select().targets)
+    assert "The oldest release that runs here from a wheel is `8.0`." in result.problem

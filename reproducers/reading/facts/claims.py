@@ -43,6 +43,7 @@ _USED_TO = re.compile(
 )
 _SLOWER_IN = re.compile(r"\bslower (?:on|in|with) (?:([\w-]+) )?\d+\.\d")
 _CHANGED = re.compile(r"(?i)\b(?:jump|went|chang|increas|doubl|twice|grew|more|now\b|from \d)")
+_FROM_TO = re.compile(r"\bfrom ~?\d.{0,20} to ~?\d")
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
 _CALL = re.compile(r"\b([^\W\d]\w{1,60})\(|\w\.([^\W\d]\w{1,60})`")
 _SUBJECT = re.compile(r"\W*+(?:\w+: )?(?:\w+\.)*([a-z_]\w*) (?:is|are|was|has|got|became|takes)\b")
@@ -136,6 +137,7 @@ def claim_in(
     of_a_cost = about[0] != "time" and about[1].status == "stated"
     of_a_cost = of_a_cost and not _CHANGED.search(about[1].text)
     complains = parts["change"] or parts["growth"] or of_a_cost
+    complains = complains or (not (versions.candidates or commits) and _tells_no_change(prose))
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
         alone=bool(one_end) and not ends.has_rivals and not any(map(recalls, prose)),
@@ -151,6 +153,12 @@ def claim_in(
         hardware=hardware_in(passages),
         evidence=ends.evidence | {part: each for part, each in parts.items() if each},
     )
+
+
+def _tells_no_change(prose: Sequence[Sentence]) -> bool:
+    """A report with words of its own complains of something, whichever words they are."""
+    has_words = {"title", "prose"} <= {each.passage.kind for each in prose}
+    return has_words and not any(_FROM_TO.search(each.quote()) for each in prose)
 
 
 def _complaints(prose: Sequence[Sentence]) -> list[str]:

@@ -437,6 +437,7 @@ def test_a_minor_release_that_was_soon_to_come_is_judged_beside_a_patch(month, m
         ("It is slow if it is used to add.", True),
         ("It is slow, and used to be quick.", False),
         ("It went from 2 s to 9 s.", False),
+        ("The cost of this can be prohibitive.", True),
     ],
 )
 def test_a_report_without_versions_or_a_past_is_about_one_version(words, alone):

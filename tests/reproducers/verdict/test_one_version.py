@@ -111,3 +111,13 @@ def test_a_bound_that_tells_nothing_is_not_given():
     assert told.endswith(
         "could not be told from it; the samples are too few or too noisy to be sure."
     )
+
+
+@pytest.mark.parametrize(("first", "told"), [(4, True), (0.012, False)])
+def test_a_first_value_far_above_the_rest_is_told(first, told):
+    def sample(chance, number):
+        lines = (f"call {each * chance.uniform(1, 1.1):.5f} s" for each in [first, *[0.01] * 8])
+        return prints(5, extra={"output": "\n".join(lines)})(chance, number)
+
+    result = alone({"1.0": sample})
+    assert ("The first time, `call` takes" in headline(result)) == told
