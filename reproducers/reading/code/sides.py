@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from reproducers.reading.code.assembly import Choice
+from reproducers.reading.code.replacements import with_replacements
 from reproducers.reading.code.snippets import Snippet
 from reproducers.script.clocks import is_clock
 from reproducers.script.inputs import files_read
@@ -138,7 +139,7 @@ def possible_sides(choice: Choice, sign_of: Callable[[str], int]) -> Iterator[Si
     """The likeliest first. `sign_of` is zero for words that call nothing slow or fast."""
     if not choice.snippets or any(snippet.source.tree is None for snippet in choice.snippets):
         return
-    chosen = tuple(map(_unguarded, choice.snippets))
+    chosen = with_replacements(tuple(map(_unguarded, choice.snippets)))
     widened = _with_others(chosen, choice.others)
     sources = [snippet.source for snippet in widened]
     timings = [side for each in chosen for side in _first_round(_timed_parts(each, sources))]

@@ -37,6 +37,17 @@ _WELL = word_set(
     "instantaneous immediately unaffected normal normally works worked working work well great "
     "speedup improved"
 )
+_OTHER_SENSE = re.compile(
+    r"""(?x)\b(?:i|we)(?:'\w+|\ am|\ are|\ was|\ have)?(?:\ been|\ currently)?\ <work(?:ed|ing)?>
+    | \b(?:at|the|my|our|your)\ <work> | <work(?:ed|ing)?>\ around
+    | (?:\b(?:an?|the|my|our|some)(?:\ minimal|\ very)?|\b(?:with|for|of))
+      \ <(?:normal|working|good|great|quick|fine|better)>
+      \ (?!version|release|one\b|build|commit|speed|perf|time|run|result|behavi|case)[a-z]
+    | <well>\ (?:over|above|beyond|known|,\ i\b)
+    | \b(?:gr[eo]w|ris|climb|increas|fill|accumulat)\w*\ (?:\w+\ )?<(?:fast|quickly|immediately)>
+    | <(?:quickly|immediately|instantly)>\ (?:gr[eo]w|ris|climb|increas|fill|eat|consum)"""
+)
+"""As in "I work with", "a quick example", "well over" and "grows fast". The word is in brackets."""
 _CURES = word_set(
     "solves solved fixes fixed resolves resolved gone away disappears "
     "disappeared avoids restores restored helps helped cures workaround trick"
@@ -178,6 +189,12 @@ def tone_of(words: Sequence[str]) -> Tone:
     return Tone(said[-1], clear, bool(cures) and said[-1] < 0)
 
 
+def _has_another_sense(words: Sequence[str], index: int) -> bool:
+    """Whether a word of praise says nothing of speed here."""
+    earlier, later = (" ".join(part) for part in (words[:index][-4:], words[index + 1 :][:3]))
+    return bool(_OTHER_SENSE.search(f"{earlier} <{words[index]}> {later}"))
+
+
 def _sign(words: Sequence[str], index: int) -> int:
     word, before = words[index], words[index - 1] if index else ""
     if word in _TROUBLES or (before, word) in (("no", "longer"), ("any", "longer"), ("as", "well")):
@@ -187,6 +204,8 @@ def _sign(words: Sequence[str], index: int) -> int:
     if word in ("fast", "quickly") and before == "too":
         grows = any(each in _UP or each in ("memory", "ram") for each in words[:index][-10:])
         return 1 if grows else -1
+    if word in _WELL and _has_another_sense(words, index):
+        return 0
     if word in TAKING and _LONG_TIME.match(" ".join(words[index + 1 : index + 9])):
         return 1
     if word in _UP or word in _DOWN:

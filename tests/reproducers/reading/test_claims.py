@@ -655,3 +655,29 @@ def test_of_several_labels_the_two_words_that_share_none_are_the_rivals():
 )
 def test_what_is_said_of_every_version_states_no_good_one(said):
     assert chosen(said).claim.status("good") != "stated"
+
+
+@pytest.mark.parametrize(
+    ("words", "good"),
+    [
+        ("I use shapely 1.8.1 installed with the normal pip install.", False),
+        ("I have shapely 1.8.1 in a working virtualenv.", False),
+        ("I use shapely 1.8.1 at work.", False),
+        ("I am working with shapely 1.8.1.", False),
+        ("We work with shapely 1.8.1 on Linux.", False),
+        ("Here is a quick example with shapely 1.8.1.", False),
+        ("A minimal working example on shapely 1.8.1:", False),
+        ("Is there a better way in shapely 1.8.1?", False),
+        ("With shapely 1.8.1 memory immediately fills up.", False),
+        ("With shapely 1.8.1 the queue grows very fast.", False),
+        ("On shapely 1.8.1 it takes well over a minute.", False),
+        ("The last working version is 1.8.1.", True),
+        ("It was working with 1.8.1.", True),
+        ("It runs at a normal speed in 1.8.1.", True),
+        ("The speed is normal in 1.8.1.", True),
+        ("It returns immediately in 1.8.1.", True),
+    ],
+)
+def test_a_word_of_praise_in_another_sense_makes_no_version_the_good_one(words, good):
+    claim = chosen(f"# Slow sums\n\n{words}\n\n{fenced(TIMED)}").claim
+    assert (claim.good == "1.8.1") == good

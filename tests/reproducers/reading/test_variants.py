@@ -789,3 +789,19 @@ def test_long_names_that_repeat_are_numbered_once():
     names = distinct(["x" * 90, "y", "x" * 80])
     assert [name[-4:] for name in names] == [" (1)", " (2)", " (3)"]
     assert distinct(names) == names
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "loops"),
+    [
+        ("x = np.random.randint(9)", "x = int(np.random.rand() * 9)", True),
+        ("x = np.sum(a[i])", "x = a[i].max()", True),
+        ("x = x + a[i]", "x = a.sum()", False),
+        ("x = np.sum(a[i])", "x = a.sum(axis=1)", False),
+    ],
+)
+def test_a_line_that_replaces_a_loops_body_runs_in_that_loop(old, new, loops):
+    slow = fenced(f"import numpy as np\na, x = np.ones((9, 9)), 0\nfor i in range(9):\n    {old}")
+    found = read(f"This is slow:\n{slow}With this instead it is fast:\n{fenced(new)}", title="Slow")
+    own = parts(found, found.claim.fast)[1].strip()
+    assert own == (f"for i in range(9):\n    {new}" if loops else new)
