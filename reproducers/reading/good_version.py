@@ -2,20 +2,63 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from reproducers.candidates import settle
 from reproducers.metrics.units import word_set
 from reproducers.reading.facts.claims import recalls
+from reproducers.reading.facts.mentions import BRANCHES
 from reproducers.reading.facts.sentences import Sentence, prose_in
 from reproducers.reading.facts.slow_side import Comparison, comparisons_in, speaks_of_the_past
-from reproducers.reading.packages import OTHER_SOFTWARE
-from reproducers.reproducer import Evidence, Reproducer
+from reproducers.reading.facts.versions import Versions
+from reproducers.reading.packages import OTHER_SOFTWARE, Package
+from reproducers.reproducer import Candidate, Evidence, Reproducer
 
 _BY_HAND = word_set("loop manual manually pure plain python builtin comprehension naive")
+_OF_ANOTHER = BRANCHES | word_set(
+    "now latest newest newer later current dev commit anymore since until till back"
+)
+_CHOSEN_OR_COMPARED = re.compile(
+    r"(?i)\b(?:th[ae]n\b|compar|vs\b|pin|to (?:[\w-]+ )?v?\d+\.)|[=<]="
+)
+_WORD = re.compile(r"\b[a-z]{2,}")
+_BARE = word_set(
+    "it this that the same code script example everything is was has been in on with under using "
+    "version release last known works worked working runs ran fine fast faster quick quickly good "
+    "well ok normal much very just no not does did doesn didn there problem issue leak slowdown "
+    "happen occur fixed fixes solves resolves installing at speed returns immediately"
+)
 _OTHER_MATTER = re.compile(
     r"(?i)^\W*(?:(?:a different|another|some other) (?:call|function|method|operation)"
     r"|(?:an )?unrelated|as an aside)\b"
 )
+
+
+def with_lone_praise_checked(
+    versions: Versions, sentences: Sequence[Sentence], package: Package
+) -> Versions:
+    """A report's only version is the reporter's own, unless there is a sign of another.
+
+    What is "fine on 1.2" may be a small input, a workaround or the installation. A sentence that
+    has nothing else to praise is such a sign.
+    """
+    ends = settle(versions.candidates)
+    if not ends.good or len({*ends.versions, *ends.installed}) > 1:
+        return versions
+    praised = [each for each in versions.candidates if each.role in ("good", "fixed")]
+    of_itself = any(
+        each.place == "figures" or _is_of_the_version(each, package) for each in praised
+    )
+    dated = (recalls(s) or not _OF_ANOTHER.isdisjoint(s.words) for s in prose_in(sentences))
+    if of_itself or any(dated):
+        return versions
+    return replace(versions, candidates=_without_roles(versions.candidates))
+
+
+def _is_of_the_version(praise: Candidate, package: Package) -> bool:
+    words = _WORD.findall(praise.quote.lower())
+    is_bare = all(word in _BARE or package.is_called(word) for word in words)
+    return is_bare or bool(_CHOSEN_OR_COMPARED.search(praise.quote))
 
 
 def with_good_version_checked(
@@ -53,9 +96,12 @@ def _is_against(said: Comparison, label: str) -> bool:
     return any(word.removesuffix("s") in said.fast for word in label.split("_"))
 
 
+def _without_roles(candidates: Sequence[Candidate]) -> tuple[Candidate, ...]:
+    return tuple(each.model_copy(update={"role": None, "stated": False}) for each in candidates)
+
+
 def _with_one_version(reproducer: Reproducer) -> Reproducer:
-    plain = {"role": None, "stated": False}
-    candidates = tuple(each.model_copy(update=plain) for each in reproducer.candidates)
+    candidates = _without_roles(reproducer.candidates)
     ends, claim = settle(candidates), reproducer.claim
     evidence = {k: v for k, v in (ends.evidence | claim.evidence).items() if k != "good"}
     claim = claim.model_copy(update={"good": None, "bad": ends.bad, "evidence": evidence})

@@ -23,7 +23,7 @@ from reproducers.reading.facts.settings import settings_in
 from reproducers.reading.facts.slow_side import sign_of
 from reproducers.reading.facts.surroundings import surroundings_in, varied
 from reproducers.reading.facts.versions import versions_in
-from reproducers.reading.good_version import with_good_version_checked
+from reproducers.reading.good_version import with_good_version_checked, with_lone_praise_checked
 from reproducers.reading.packages import Package, likeliest_package
 from reproducers.reading.requirements import pip_requirements
 from reproducers.reading.script import (
@@ -74,6 +74,7 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     among = Package.named(package, source.imports if source else ())
     versions = versions_in(sentences, among, of_memory=about[0] == "memory")
     commits = commits_in(sentences, tested)
+    versions = versions if commits else with_lone_praise_checked(versions, sentences, among)
     settings = settings_in(passages, commands, source.uncommented if source else "")
     claim = claim_in(passages, sentences, versions, commits, about, source)
     imports = source.imports if source else ()

@@ -249,6 +249,7 @@ _NO_ANSWER = {
     "faster.",
     "order_guessed": "Which version the report calls the worse is only a guess, so this may be the "
     "change that it means.",
+    "newer_is_worse": "The report seems to call the older version the worse, but may mean this.",
     "point_unfinished": "That does not rule the report out, since {point:point} did not run to "
     "its end.",
     "point_guessed": "Which of them the report calls the worse is only a guess, so this may be the "

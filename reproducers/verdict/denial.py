@@ -219,7 +219,10 @@ def _is_of_the_reported_kind(name: str, metric: Metric, claim: Claim) -> bool:
 def _sign(
     claim: Claim, baseline: Subject, subject: Subject, metric: str, change: Estimate
 ) -> Iterator[Remark]:
-    """A change that could be the reported one. One the other way round is none, if that is sure."""
+    """A change that could be the reported one. One the other way round is none, if that is sure.
+
+    Few call an older version slow, so a newer one that is far worse suggests a misreading.
+    """
     worse, better = (subject, baseline) if change.slowdown > 1 else (baseline, subject)
     change = change if worse is subject else change.inverse()
     if not (change.confirmed or (change.verdict != "same" and change.slowdown >= _LOOKS_REAL)):
@@ -232,3 +235,5 @@ def _sign(
         yield Remark("sign_of_change", metric=metric)
     elif claim.status("order") == "guessed":
         yield Remark("order_guessed")
+    elif change.slowdown >= _LOOKS_REAL and is_reversed(Claim(), worse, better):
+        yield Remark("newer_is_worse")

@@ -264,8 +264,9 @@ def _is_input_for(block: ParsedSource, earlier: ParsedSource) -> bool:
     doing = [*steps, *(node for node in earlier.body if isinstance(node, DEFINITIONS))]
     inputs = earlier.variables & _loaded(doing)
     inputs -= {name for node in steps[-1:] for name in changed_by(node, earlier)}
-    return earlier.variables.isdisjoint(_loaded(working(block))) and all(
-        isinstance(node, ast.Assign) and dotted(node.targets[0]) in inputs
+    read = _loaded(working(block))
+    return earlier.variables.isdisjoint(read) and all(
+        isinstance(node, ast.Assign) and dotted(node.targets[0]) in inputs | read
         for node in working(block)
     )
 

@@ -681,3 +681,20 @@ def test_what_is_said_of_every_version_states_no_good_one(said):
 def test_a_word_of_praise_in_another_sense_makes_no_version_the_good_one(words, good):
     claim = chosen(f"# Slow sums\n\n{words}\n\n{fenced(TIMED)}").claim
     assert (claim.good == "1.8.1") == good
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The code works fine on 1.8.1, but it is very slow.",
+        "On 1.8.1 small shapes are fast, large ones are slow.",
+        "My workaround on 1.8.1 is to use a loop.",
+        "I thought this was fixed in 1.8.1.",
+        "There is no problem with points on 1.8.1.",
+        "I installed 1.8.1 without problems.",
+    ],
+)
+def test_a_lone_version_is_the_reporters_own_whatever_else_is_praised_beside_it(words):
+    found = chosen(f"# Slow sums\n\n{words}\n\n{fenced(TIMED)}")
+    assert (found.claim.good, found.claim.alone, found.targets[0].version) == (None, True, "1.8.1")
+    assert chosen(f"# Regression\n\n{words}\n\n{fenced(TIMED)}").claim.alone is False

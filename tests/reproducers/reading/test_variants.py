@@ -805,3 +805,12 @@ def test_a_line_that_replaces_a_loops_body_runs_in_that_loop(old, new, loops):
     found = read(f"This is slow:\n{slow}With this instead it is fast:\n{fenced(new)}", title="Slow")
     own = parts(found, found.claim.fast)[1].strip()
     assert own == (f"for i in range(9):\n    {new}" if loops else new)
+
+
+def test_a_block_that_makes_another_input_in_steps_is_no_side():
+    sides = fenced(
+        "import numpy as np\na = np.ones(9)\n# method 1 ms\na.sum()\n# builtin 9 ms\nsum(a)"
+    )
+    other = fenced("n = 2\na = np.ones(n)")
+    claim = read(f"{sides}It is fast with:\n{other}", title="builtin is slower than method").claim
+    assert (claim.slow.variant, claim.fast.variant) == ("sum(a)", "a.sum()")

@@ -162,3 +162,12 @@ def test_a_slight_change_confirms_no_complaint_of_unknown_size(complaint, second
     result = run({"1": prints(1), "2": prints(seconds)}, claim=claim, **more)
     assert (result.verdict, outcome_of(result).kind) == ("slower", kind)
     assert ("`--threshold`" in headline(result)) == (kind == "measured")
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "seconds", "kind"),
+    [("2", "1", 3, "measured"), ("1", "2", 1 / 3, "not-reproduced")],
+)
+def test_a_newer_version_that_is_far_worse_denies_no_report(good, bad, seconds, kind):
+    result = run({"1": prints(1), "2": prints(seconds)}, claim=Claim(good=good, bad=bad))
+    assert outcome_of(result).kind == kind
