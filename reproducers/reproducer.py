@@ -26,12 +26,14 @@ Part = Literal[
     "apart",
     "python2",
     "aside",
+    "slight",
 ]
 """A part of a claim. `order` is which version is the worse, `change` that anything is claimed,
 `growth` that memory keeps growing, `drift` that the same work takes ever longer, `detail` that the
 cost is one which totals can hide, `alike` that a hoped-for gain did not come, `apart` that
-each variant is meant to run by itself, `python2` that it was seen only under Python 2, and `aside`
-that the sentence with the good version may not set the script against that version."""
+each variant is meant to run by itself, `python2` that it was seen only under Python 2, `aside`
+that the sentence with the good version may not set the script against that version, and `slight`
+that the change is called small."""
 ClaimedScaling = Literal["linear", "superlinear", "quadratic", "cubic"]
 Status = Literal["stated", "guessed", "unknown"]
 Standing = Literal["named", "likely", "possible"]
@@ -210,6 +212,7 @@ class Claim(Value):
             "apart": False,
             "python2": False,
             "aside": False,
+            "slight": False,
         }
         return "stated" if given[part] else "unknown"
 

@@ -10,8 +10,8 @@ from reproducers.metrics.measuring import line_of
 from reproducers.releases import Target
 from reproducers.result import SCRIPT_TIME, Result, Subject
 from reproducers.script.shortening import without_statements
-from reproducers.verdict.blamed_call import SLIGHT, spared_calls
-from reproducers.verdict.claims import is_backwards
+from reproducers.verdict.blamed_call import SLIGHT, is_the_subject, spared_calls
+from reproducers.verdict.claims import claim_of, is_backwards
 from reproducers.verdict.lookup import baseline_for, deciding_subject
 from reproducers.verdict.outcome import outcome_of
 from reproducers.verdict.points import deciding_pair
@@ -30,7 +30,9 @@ def with_blame_check(context: RunContext, targets: Sequence[Target], result: Res
     if not (subject and baseline) or chosen or subject.setting or result.interrupted:
         return result
     spared = [name for name in spared_calls(result, subject, backwards) if line_of(name)]
-    if not spared or outcome_of(result).kind != "reproduced":
+    claim, package = claim_of(result), context.plan.project.package
+    is_blamed = any(is_the_subject(claim, name, package) for name in spared)
+    if not is_blamed or outcome_of(result).kind != "reproduced":
         return result
     runs, lines = AlteredRuns(context, targets), set(map(line_of, spared))
     slow, fast = (baseline, subject) if backwards else (subject, baseline)

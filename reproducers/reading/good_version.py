@@ -5,60 +5,45 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reproducers.candidates import settle
-from reproducers.metrics.units import word_set
-from reproducers.reading.facts.claims import recalls
-from reproducers.reading.facts.mentions import BRANCHES
-from reproducers.reading.facts.sentences import Sentence, prose_in
+from reproducers.metrics.units import word_set, words_of
+from reproducers.reading.facts.claims import hints_at_a_change, recalls
+from reproducers.reading.facts.sentences import Sentence, prose_in, tone_of
 from reproducers.reading.facts.slow_side import Comparison, comparisons_in, speaks_of_the_past
 from reproducers.reading.facts.versions import Versions
-from reproducers.reading.packages import OTHER_SOFTWARE, Package
+from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Candidate, Evidence, Reproducer
 
 _BY_HAND = word_set("loop manual manually pure plain python builtin comprehension naive")
-_OF_ANOTHER = BRANCHES | word_set(
-    "now latest newest newer later current dev commit anymore since until till back"
+_OF_SOMETHING_ELSE = re.compile(
+    r"\b(?:small(?:er)?|else|thought|supposedly|workaround (?:on|for))\b"
+    r"|\binstalled (?:\S+ ){0,2}(?:without|fine)"
 )
-_CHOSEN_OR_COMPARED = re.compile(
-    r"(?i)\b(?:th[ae]n\b|compar|vs\b|pin|to (?:[\w-]+ )?v?\d+\.)|[=<]="
-)
-_WORD = re.compile(r"\b[a-z]{2,}")
-_BARE = word_set(
-    "it this that the same code script example everything is was has been in on with under using "
-    "version release last known works worked working runs ran fine fast faster quick quickly good "
-    "well ok normal much very just no not does did doesn didn there problem issue leak slowdown "
-    "happen occur fixed fixes solves resolves installing at speed returns immediately"
-)
+_PROVISO = re.compile(r"\b(?:if|when)\b")
 _OTHER_MATTER = re.compile(
     r"(?i)^\W*(?:(?:a different|another|some other) (?:call|function|method|operation)"
     r"|(?:an )?unrelated|as an aside)\b"
 )
 
 
-def with_lone_praise_checked(
-    versions: Versions, sentences: Sequence[Sentence], package: Package
-) -> Versions:
-    """A report's only version is the reporter's own, unless there is a sign of another.
-
-    What is "fine on 1.2" may be a small input, a workaround or the installation. A sentence that
-    has nothing else to praise is such a sign.
-    """
+def with_lone_praise_checked(versions: Versions, sentences: Sequence[Sentence]) -> Versions:
+    """A report's only version is the reporter's own where something else is what it praises."""
     ends = settle(versions.candidates)
     if not ends.good or len({*ends.versions, *ends.installed}) > 1:
         return versions
-    praised = [each for each in versions.candidates if each.role in ("good", "fixed")]
-    of_itself = any(
-        each.place == "figures" or _is_of_the_version(each, package) for each in praised
-    )
-    dated = (recalls(s) or not _OF_ANOTHER.isdisjoint(s.words) for s in prose_in(sentences))
-    if of_itself or any(dated):
+    praised = (each for each in versions.candidates if each.role in ("good", "fixed"))
+    if not all(map(_praises_something_else, praised)) or hints_at_a_change(prose_in(sentences)):
         return versions
     return replace(versions, candidates=_without_roles(versions.candidates))
 
 
-def _is_of_the_version(praise: Candidate, package: Package) -> bool:
-    words = _WORD.findall(praise.quote.lower())
-    is_bare = all(word in _BARE or package.is_called(word) for word in words)
-    return is_bare or bool(_CHOSEN_OR_COMPARED.search(praise.quote))
+def _praises_something_else(praise: Candidate) -> bool:
+    """As a small input, a workaround, or what a complaint in the same sentence leaves out."""
+    text = praise.quote.lower()
+    after = text.partition(praise.text)[2]
+    complains = tone_of(words_of(after.replace("n't", " not"))).sign > 0
+    is_ill = complains and any(word.startswith("slow") for word in words_of(after))
+    is_else = is_ill or _PROVISO.search(after) or _OF_SOMETHING_ELSE.search(text)
+    return bool(is_else) and " than " not in text
 
 
 def with_good_version_checked(

@@ -6,14 +6,17 @@ from collections.abc import Iterator, Mapping
 from reproducers.estimate import Estimate
 from reproducers.metrics.definitions import BUILT_IN
 from reproducers.metrics.measuring import line_of
+from reproducers.metrics.units import words_of
 from reproducers.reproducer import Claim
 from reproducers.result import SCRIPT_TIME, Result, Subject
 from reproducers.script.preamble import own_source
 from reproducers.script.syntax import callee
-from reproducers.verdict.claims import claim_of, shared_words, stems_of
+from reproducers.verdict.claims import claim_of, complaint_in, shared_words, stems_of
 from reproducers.verdict.remarks import Remark
 
 SLIGHT = 1.25
+_TAG = re.compile(r"^(?:\[\w+\]:? |\w+: )|\([^()]*\)")
+_OPENERS = stems_of("calling using method function")
 _CALLED = re.compile(r"\b(\w+)\(")
 
 
@@ -49,6 +52,14 @@ def spared_calls(result: Result, subject: Subject, backwards: bool) -> list[str]
     printed = [name for name in blamed if subject.metrics[name].printed]
     all_timed = len({call.lineno for call in written}) <= len(printed or blamed)
     return blamed if all_timed and all(_is_spared(changes.get(name)) for name in blamed) else []
+
+
+def is_the_subject(claim: Claim, call: str, package: str) -> bool:
+    """Whether the complaint opens with `call`, and goes on to blame it in the same clause."""
+    complaint = _TAG.sub("", complaint_in(claim))
+    telling = (stems_of(word) - stems_of(package) - _OPENERS for word in words_of(complaint))
+    opening = next(filter(None, telling), set())
+    return bool(opening & stems_of(" ".join(_CALLED.findall(call)))) and ", " not in complaint
 
 
 def _changes(subject: Subject, backwards: bool) -> dict[str, Estimate]:

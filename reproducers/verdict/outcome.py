@@ -1,7 +1,6 @@
 """What a result means for the report: reproduced or not, on what hardware, and still today."""
 
 import math
-import re
 from dataclasses import dataclass
 from statistics import median
 from typing import Literal
@@ -34,7 +33,6 @@ from reproducers.versions import read_version
 Kind = Literal["reproduced", "not-reproduced", "inconclusive", "measured", "failed"]
 
 _SLIGHT_GAP = 2
-_CALLED_SLIGHT = re.compile(r"(?i)\b(?:slight|somewhat|marginal|minor\b|a (?:bit|little)\b)|\d ?%")
 _OFF_TOPIC = ("not_measured", "ended_early_on")
 
 
@@ -173,8 +171,7 @@ def _less_than_reported(result: Result, subject: Subject, size: float) -> Remark
         least = min(math.log(slight), math.log(max(claim.factor, 1)) / 4)
         return Remark("far_less") if size < least else None
     typed = plan is None or plan.versions or plan.options.threshold or plan.options.compare
-    complaint = complaint_in(claim)
-    may_mean_more = complaint and not (typed or _CALLED_SLIGHT.search(complaint))
+    may_mean_more = complaint_in(claim) and not typed and claim.status("slight") == "unknown"
     return Remark("slight") if may_mean_more and size < math.log(SLIGHT) else None
 
 

@@ -54,8 +54,10 @@ def test_a_slowdown_that_needs_no_such_call_confirms_nothing(index, tmp_path, su
         ("The enqueue call", "toy.enqueue()\ntoy.flush()"),
         ("`toy.enqueue()`", "toy.enqueue()\ntoy.flush()"),
         ("The steady call", "made = toy.steady()\ntoy.regressed(made)"),
+        ("After `toy.steady()`, the rest", "toy.steady()\ntoy.regressed()"),
+        ("A script that uses steady", "toy.steady()\ntoy.regressed()"),
     ],
 )
-def test_work_that_the_call_may_have_put_off_confirms_it(index, tmp_path, subject, script):
+def test_work_that_was_put_off_or_is_itself_meant_confirms_it(index, tmp_path, subject, script):
     result = answer(subject, script, index, tmp_path)
     assert (result.outcome, result.slow_without) == ("reproduced", None)

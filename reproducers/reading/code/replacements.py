@@ -1,12 +1,15 @@
 """A block of one line that is meant to take the place of a line in the loop before it."""
 
 import ast
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from reproducers.reading.code.snippets import Snippet
-from reproducers.script.syntax import ParsedSource, dotted
+from reproducers.script.syntax import dotted, walk
+
+_REPLACES = re.compile(r"(?i)replac|instead|chang|swap|substitut")
 
 
 def with_replacements(snippets: Sequence[Snippet]) -> Sequence[Snippet]:
@@ -15,16 +18,26 @@ def with_replacements(snippets: Sequence[Snippet]) -> Sequence[Snippet]:
 
 
 def _in_loop(snippet: Snippet, earlier: Snippet) -> Snippet:
-    """A line that needs less of the loop, as `total = a.sum()` does, stands for all of it."""
     source = earlier.source
-    match source.body[-1:], snippet.source.body:
-        case [ast.For(body=[ast.Assign() as old]) | ast.While(body=[ast.Assign() as old])], [
-            ast.Assign(targets=[ast.Name(id=name)]) as new
-        ] if dotted(old.targets[0]) == name:
-            loop = ParsedSource(source.segment(source.body[-1]))
-            was, now = (ParsedSource(ast.unparse(each.value)).undefined for each in (old, new))
-            if was & loop.defined <= now:
-                inner = ast.unparse(new)
-                heading = loop.text.partition(source.segment(old))[0]
-                return replace(snippet, code=f"{heading}{inner}\n")
+    loop = source.body[-1] if source.body else None
+    if not (isinstance(loop, ast.For | ast.While) and _REPLACES.search(snippet.lead)):
+        return snippet
+    match loop.body, snippet.source.body:
+        case [ast.Assign() as old], [ast.Assign() as new] if _is_one_step(new, old, loop):
+            heading = source.segment(loop).partition(source.segment(old))[0]
+            return replace(snippet, code=f"{heading}{ast.unparse(new)}\n")
     return snippet
+
+
+def _is_one_step(new: ast.Assign, old: ast.Assign, loop: ast.For | ast.While) -> bool:
+    """Not if it may do the whole loop's work, as `total = a.sum()` and `x = rand(count)` do."""
+    target, was, now = dotted(old.targets[0]), _terms(old.value), _terms(new.value)
+    if not target or target != dotted(new.targets[0]) or target in was:
+        return False
+    if isinstance(loop, ast.While):
+        return isinstance(loop.test, ast.Constant)
+    return was & _terms(loop.target) <= now and _terms(loop.iter).isdisjoint(now - was)
+
+
+def _terms(node: ast.expr) -> set[str]:
+    return {ast.unparse(each) for each in walk(node) if isinstance(each, ast.Name | ast.Constant)}

@@ -43,7 +43,17 @@ _USED_TO = re.compile(
 )
 _SLOWER_IN = re.compile(r"\bslower (?:on|in|with) (?:([\w-]+) )?\d+\.\d")
 _CHANGED = re.compile(r"(?i)\b(?:jump|went|chang|increas|doubl|twice|grew|more|now\b|from \d)")
-_FROM_TO = re.compile(r"\bfrom ~?\d.{0,20} to ~?\d")
+_FROM_TO = re.compile(r"\bfrom ~?(\d+(?:\.\d+)?) ?[a-zA-Zµ]{1,8} to ~?(\d+(?:\.\d+)?)")
+_NEAR = 1.5
+_SLIGHT = re.compile(
+    r"(?i)\b(?:slight|marginal|(?:somewhat|a bit|a little) (?:slower|longer|worse|more)"
+    r"|(?:small|minor) (?:\w+ )?(?:regress|slowdown|loss|drop|increase))"
+    r"|(?<![\d.,])[12]?\d(?:\.\d+)? ?(?:%|percent)"
+)
+_OF_TIME = word_set(
+    "now latest newest newer later master main dev nightly commit anymore since until till "
+    "before earlier ago started became again"
+)
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
 _CALL = re.compile(r"\b([^\W\d]\w{1,60})\(|\w\.([^\W\d]\w{1,60})`")
 _SUBJECT = re.compile(r"\W*+(?:\w+: )?(?:\w+\.)*([a-z_]\w*) (?:is|are|was|has|got|became|takes)\b")
@@ -133,11 +143,15 @@ def claim_in(
     parts["drift"] = _guess(_DRIFT, complaints) if about[0] == "time" else None
     parts["detail"] = _guess(DETAIL, complaints)
     parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose)) or _hoped_gain(prose)
+    parts["slight"] = _called_slight(prose)
     parts["python2"] = python_2_in(passages)
     of_a_cost = about[0] != "time" and about[1].status == "stated"
     of_a_cost = of_a_cost and not _CHANGED.search(about[1].text)
     complains = parts["change"] or parts["growth"] or of_a_cost
-    complains = complains or (not (versions.candidates or commits) and _tells_no_change(prose))
+    # A report with words of its own complains of something, whichever words they are.
+    has_words = {"title", "prose"} <= {each.passage.kind for each in prose}
+    if has_words and not (complains or versions.candidates or commits):
+        complains = not hints_at_a_change(prose)
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
     return Claim(
         alone=bool(one_end) and not ends.has_rivals and not any(map(recalls, prose)),
@@ -155,10 +169,21 @@ def claim_in(
     )
 
 
-def _tells_no_change(prose: Sequence[Sentence]) -> bool:
-    """A report with words of its own complains of something, whichever words they are."""
-    has_words = {"title", "prose"} <= {each.passage.kind for each in prose}
-    return has_words and not any(_FROM_TO.search(each.quote()) for each in prose)
+def hints_at_a_change(prose: Sequence[Sentence]) -> bool:
+    """Whether any word may be about another time or version, however weakly."""
+    return any(
+        recalls(each) or _FROM_TO.search(each.quote()) or not _OF_TIME.isdisjoint(each.words)
+        for each in prose
+    )
+
+
+def _called_slight(prose: Sequence[Sentence]) -> Evidence | None:
+    for each in prose:
+        ends = _FROM_TO.search(each.quote())
+        is_near = ends and float(ends[1]) < float(ends[2]) < _NEAR * float(ends[1])
+        if is_near or _SLIGHT.search(each.quote()):
+            return Evidence(status="guessed", text=each.quote())
+    return None
 
 
 def _complaints(prose: Sequence[Sentence]) -> list[str]:

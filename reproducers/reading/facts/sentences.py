@@ -40,12 +40,11 @@ _WELL = word_set(
 _OTHER_SENSE = re.compile(
     r"""(?x)\b(?:i|we)(?:'\w+|\ am|\ are|\ was|\ have)?(?:\ been|\ currently)?\ <work(?:ed|ing)?>
     | \b(?:at|the|my|our|your)\ <work> | <work(?:ed|ing)?>\ around
-    | (?:\b(?:an?|the|my|our|some)(?:\ minimal|\ very)?|\b(?:with|for|of))
-      \ <(?:normal|working|good|great|quick|fine|better)>
-      \ (?!version|release|one\b|build|commit|speed|perf|time|run|result|behavi|case)[a-z]
-    | <well>\ (?:over|above|beyond|known|,\ i\b)
-    | \b(?:gr[eo]w|ris|climb|increas|fill|accumulat)\w*\ (?:\w+\ )?<(?:fast|quickly|immediately)>
-    | <(?:quickly|immediately|instantly)>\ (?:gr[eo]w|ris|climb|increas|fill|eat|consum)"""
+    | <(?:normal|working|good|great|quick|better)>\ (?:example|question|test|check|look|idea|way
+      |library|pip|install\w*|\w*env(?:ironment)?|directory|distribution)\b
+    | <well>\ (?:over|above|beyond|known)
+    | \b(?:grow|rise|climb|increase|fill)s\ (?:up\ |very\ |so\ )?<(?:fast|quickly|immediately)>
+    | <(?:quickly|immediately|instantly)>\ (?:grow|rise|climb|increase|fill|eat|consume)s\b"""
 )
 """As in "I work with", "a quick example", "well over" and "grows fast". The word is in brackets."""
 _CURES = word_set(

@@ -22,10 +22,8 @@ _SHORT_NAME = 5
 """The length of a package's name, such as `numpy`, which says nothing of the work."""
 _BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
 """A line on which a script printed a time without a unit."""
-_DECIMAL_COMMA = re.compile(
-    r"(?<=\d),(?=\d+ ?[mµμun]?s)(?:(?!\d{3}\D)|(?<=\b0,)|(?<=m\d,)|(?<=m\d\d,))"
-)
-"""As in `0,5 s` and the shell's `0m6,057s`, but not `1,250 ms`."""
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+ ?s|(?!\d{3}\D)\d+ ?[mµμun]s)|(?<=\b0),(?=\d+ ?\ws)")
+"""As in `1,234 s`, `2,5 ms` and `0,250 ms`, but not `1,250 ms`."""
 _SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
 _TOKEN = re.compile(r"\w+")
 _NO_FIGURE = re.compile(r"slowest run|sleep|^\s*(?:user|sys)\s+\d")

@@ -759,6 +759,7 @@ def test_the_package_of_both_sides_names_neither():
         ("real 0m6,000s", "real 0m0,750s", 8),
         ("real 1m15,000s", "real 0m0,750s", 100),
         ("1,5 s per loop", "0,250 s per loop", 6),
+        ("1,500 s per loop", "0,500 s per loop", 3),
         ("1,500 ms per loop", "250 ms per loop", 6),
     ],
 )
@@ -796,6 +797,8 @@ def test_long_names_that_repeat_are_numbered_once():
     [
         ("x = np.random.randint(9)", "x = int(np.random.rand() * 9)", True),
         ("x = np.sum(a[i])", "x = a[i].max()", True),
+        ("x = np.random.rand()", "x = np.random.rand(9)", False),
+        ("x = x + 1", "x = x + 3 * 3", False),
         ("x = x + a[i]", "x = a.sum()", False),
         ("x = np.sum(a[i])", "x = a.sum(axis=1)", False),
     ],

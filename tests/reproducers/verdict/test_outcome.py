@@ -5,10 +5,11 @@ from reproducers.options import Options
 from reproducers.plan import Plan, Project
 from reproducers.rendering import headline
 from reproducers.rendering.remarks import words_for
-from reproducers.reproducer import Claim, Evidence, Hardware, Reproducer
+from reproducers.reproducer import Claim, Hardware, Reproducer
 from reproducers.result import Contrast, Metric, Result, Subject
 from reproducers.verdict.outcome import outcome_of
 from tests.support.comparisons import prints, run
+from tests.support.reading import read
 
 V100 = Gpu(model="Tesla V100-SXM2-16GB", memory=1, driver="550", cuda="12.4", capability="7.0")
 
@@ -152,13 +153,17 @@ def test_a_setting_that_was_tried_in_one_version_denies_no_report(slowdown, verd
         ("It hangs for minutes in 2", 1.15, {}, "measured"),
         ("It hangs for minutes in 2", 1.4, {}, "reproduced"),
         ("It hangs for minutes in 2", 1.15, {"options": {"threshold": 0.05}}, "reproduced"),
+        ("It hangs at 100% CPU", 1.15, {}, "measured"),
+        ("It went from 2 s to 90 s", 1.15, {}, "measured"),
         ("It is slightly slower in 2", 1.15, {}, "reproduced"),
-        ("A 15% loss in 2", 1.15, {}, "reproduced"),
+        ("We lose about 15%", 1.15, {}, "reproduced"),
+        ("It went from 100 ms to 118 ms", 1.15, {}, "reproduced"),
     ],
 )
 def test_a_slight_change_confirms_no_complaint_of_unknown_size(complaint, seconds, more, kind):
-    said = {"change": Evidence(status="stated", text=complaint)}
-    claim = Claim(good="1", bad="2", evidence=said)
+    claim = read(complaint, title="Slow").claim.model_copy(
+        update={"good": "1", "bad": "2", "alone": False}
+    )
     result = run({"1": prints(1), "2": prints(seconds)}, claim=claim, **more)
     assert (result.verdict, outcome_of(result).kind) == ("slower", kind)
     assert ("`--threshold`" in headline(result)) == (kind == "measured")
