@@ -18,6 +18,7 @@ _OF_SOMETHING_ELSE = re.compile(
     r"\b(?:small(?:er)?|else|thought|supposedly|workaround (?:on|for))\b"
     r"|\binstalled (?:\S+ ){0,2}(?:without|fine)"
 )
+_OF_A_RELEASE = re.compile(r"\b(?:than|after|above)\b")
 _PROVISO = re.compile(r"\b(?:if|when)\b")
 _OTHER_MATTER = re.compile(
     r"(?i)^\W*(?:(?:a different|another|some other) (?:call|function|method|operation)"
@@ -43,7 +44,7 @@ def _praises_something_else(praise: Candidate) -> bool:
     complains = tone_of(words_of(after.replace("n't", " not"))).sign > 0
     is_ill = complains and any(word.startswith("slow") for word in words_of(after))
     is_else = is_ill or _PROVISO.search(after) or _OF_SOMETHING_ELSE.search(text)
-    return bool(is_else) and " than " not in text
+    return bool(is_else) and not _OF_A_RELEASE.search(text)
 
 
 def with_good_version_checked(

@@ -686,6 +686,7 @@ def test_what_is_said_of_every_version_states_no_good_one(said):
         ("Workaround: use shapely 1.8.1", True),
         ("It is fast when I use 1.8.1.", True),
         ("On 1.8.1 it is not slow.", True),
+        ("It is fast with 1.8.1, anything after is slow.", True),
     ],
 )
 def test_a_word_of_praise_in_another_sense_makes_no_version_the_good_one(words, good):
