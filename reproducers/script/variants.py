@@ -122,6 +122,20 @@ def changed_by(node: ast.stmt, source: ParsedSource) -> set[str]:
     return parts | ParsedSource(source.segment(node)).defined
 
 
+def bears_on(node: ast.stmt, source: ParsedSource, later: ParsedSource) -> set[str]:
+    """The names through which a statement may matter to `later` code.
+
+    Code that only assigns to parts of an object does not depend on an earlier timing of the same.
+    """
+    targets = (each for n in later.nodes if isinstance(n, ast.Assign) for each in n.targets)
+    bases = {each.value for each in targets if isinstance(each, ast.Subscript)}
+    names = [each for each in later.nodes if isinstance(each, ast.Name)]
+    only_stored = {n.id for n in names if n in bases} - {n.id for n in names if n not in bases}
+    is_timed = measures_itself(ast.unparse(node))
+    apart = only_stored - ParsedSource(source.segment(node)).defined if is_timed else set()
+    return (changed_by(node, source) - apart) & later.undefined
+
+
 def _spans(source: ParsedSource) -> list[_Span]:
     """A mark counts only between top-level statements, so never in a string or a block."""
     body = source.body
@@ -162,11 +176,11 @@ def _alone(source: ParsedSource, span: _Span, earlier: Sequence[_Span]) -> str:
         before, after = (ParsedSource("\n".join(p)) for p in (lines[: other.mark], lines[end:]))
         # Where a variant has its own clock, all that it does apart from that is preparation.
         timed = any(measures_itself(ast.unparse(node)) for node in other.body)
-        needed = after.undefined - (frozenset() if timed else before.defined)
+        known = frozenset() if timed else before.defined
         supplying = [
             node
             for node in other.body
-            if _is_star_import(node) or changed_by(node, source) & needed
+            if _is_star_import(node) or bears_on(node, source, after) - known
         ]
         start = _last_line(supplying[-1]) if supplying else other.mark - 1
         lines[start:end] = [""] * (end - start)

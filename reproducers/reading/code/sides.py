@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from reproducers.reading.code.assembly import Choice
 from reproducers.reading.code.replacements import with_replacements
@@ -23,6 +23,7 @@ from reproducers.script.syntax import (
 )
 from reproducers.script.variants import (
     LONGEST_NAME,
+    bears_on,
     changed_by,
     distinct,
     timing_statements,
@@ -125,13 +126,10 @@ class Sides:
     @property
     def are_stages(self) -> bool:
         """Whether one works on what an earlier one timed the making of."""
-        made: set[str] = set()
-        for source in (ParsedSource(side.code) for side in self.sides):
-            if source.undefined & made:
+        for source, later in combinations([ParsedSource(side.code) for side in self.sides], 2):
+            start = min((node.lineno for node in timing_statements(source)), default=0)
+            if any(bears_on(n, source, later) for n in working(source) if n.lineno >= start):
                 return True
-            timed = [node.lineno for node in timing_statements(source)]
-            later = [node for node in working(source) if node.lineno >= min(timed, default=0)]
-            made.update(*(changed_by(node, source) for node in later))
         return False
 
 

@@ -191,6 +191,12 @@ def _clause(words: Sequence[str], group: Sequence[int], places: Sequence[int]) -
         speak = all(tone_of(words[half.start : half.stop]).sign for half in halves)
         if speak and all(any(p in half for p in places) for half in halves):
             breaks |= set() if group[0] < i < group[-1] else {i}
+    for one, other in pairwise(places):
+        # As in "a leak in 1.3 that was not there in 1.2".
+        turn = next((i for i in range(one + 1, other - 1) if is_negation(words[i + 1])), None)
+        start = max((each + 1 for each in breaks if each < other), default=0)
+        if turn and start <= one and tone_of(words[start:one]).sign > 0:
+            breaks |= set() if group[0] < turn < group[-1] else {turn}
     # "1.2 and later" goes on.
     after = (i for i in breaks if i > group[-1] and _ONWARDS.isdisjoint(words[i + 1 : i + 2]))
     end = min(after, default=len(words))

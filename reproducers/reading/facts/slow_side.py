@@ -13,6 +13,7 @@ from reproducers.metrics.units import word_set, words_of
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, tone_before
 from reproducers.reading.facts.sentences import Sentence, tone_of
 from reproducers.reproducer import Evidence
+from reproducers.script.syntax import source_of
 
 _APART = 1.5
 """The least ratio of two quoted timings that makes one side the slow one."""
@@ -116,7 +117,7 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
 
 def timed_comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
     """From sentences such as "A takes 5 s, and B takes 1 s"."""
-    for sentence in prose:
+    for sentence in (each for each in prose if "CPU times" not in each.quote()):
         clauses = _CLAUSES.split(sentence.quote())
         timed = sorted(each for clause in clauses for each in _timings([clause]))
         if len(timed) == 2 and timed[0][1] != timed[1][1] and _APART * timed[0][0] <= timed[1][0]:
@@ -126,7 +127,11 @@ def timed_comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
 
 def by_labels(sides: Sequence[Described]) -> Ranking | None:
     """From `# slow` or "This is fast:"."""
-    signs = [sign_of(side.label) for side in sides]
+    # "A is slower than B" may stand above B.
+    signs = [
+        0 if _telling(side.label.partition(" than ")[2]) & own else sign_of(side.label)
+        for side, own in zip(sides, _own_words([s._replace(label="") for s in sides]), strict=True)
+    ]
     if len(set(signs)) < 2:
         return None
     slow, fast = signs.index(max(signs)), signs.index(min(signs))
@@ -210,6 +215,7 @@ def _meant_pair(
     def paired(slow: int, among: Container[int]) -> Iterator[tuple[int, int]]:
         quicker = (i for i in _rivals(sides, slow, comparisons) if i in among)
         rivals = [i for i in quicker if _APART * seconds[i] <= seconds[slow]]
+        rivals = _spelt_out(sides, slow, rivals, comparisons) or rivals
         like = [i for i in rivals if not (sizes[i] and sizes[slow]) or sizes[i] == sizes[slow]]
         fitting = [i for i in like if not factor or off(slow, i) <= _APART]
         changes = {i: tokens[i] ^ tokens[slow] for i in fitting}
@@ -235,6 +241,16 @@ def _meant_pair(
     if usual and factor and off(*usual) > _FAR_OFF:
         return next((p for i in named for p in paired(i, ranked) if off(*p) <= _APART), usual)
     return usual
+
+
+def _spelt_out(
+    sides: Sequence[Described], slow: int, rivals: Sequence[int], comparisons: Sequence[Comparison]
+) -> list[int]:
+    """The rivals whose code a sentence has in full, with the slow side's on its other half."""
+    words = [_telling(source_of(side.code).uncommented) for side in sides]
+    said = [each for each in comparisons if words[slow] <= each.slow]
+    found = [i for i in rivals if any(words[slow] != words[i] <= each.fast for each in said)]
+    return [i for i in found if not any(words[i] < words[other] for other in found)]
 
 
 def _scores(sides: Sequence[Described], said: Comparison) -> list[int]:

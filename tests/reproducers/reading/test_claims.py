@@ -712,3 +712,16 @@ def test_a_lone_version_is_the_reporters_own_whatever_else_is_praised_beside_it(
     found = chosen(f"# Slow sums\n\n{words}\n\n{fenced(TIMED)}")
     assert (found.claim.good, found.claim.alone, found.targets[0].version) == (None, True, "1.8.1")
     assert chosen(f"# Regression\n\n{words}\n\n{fenced(TIMED)}").claim.alone is False
+
+
+@pytest.mark.parametrize(
+    ("words", "good", "bad"),
+    [
+        ("There is a leak in 1.8.1 that was not there in 1.7.1.", "1.7.1", "1.8.1"),
+        ("I see a slowdown with 1.8.1 that doesn't exist in 1.7.1.", "1.7.1", "1.8.1"),
+        ("The slowdown in 1.7.1 is not fixed in 1.8.1.", None, "1.7.1"),
+    ],
+)
+def test_a_negation_between_two_versions_is_of_the_second(words, good, bad):
+    claim = planned(f"# Sums\n\n{words}\n\n{fenced(TIMED)}").reproducer.claim
+    assert (claim.good, claim.bad) == (good, bad)

@@ -817,3 +817,33 @@ def test_a_block_that_makes_another_input_in_steps_is_no_side():
     other = fenced("n = 2\na = np.ones(n)")
     claim = read(f"{sides}It is fast with:\n{other}", title="builtin is slower than method").claim
     assert (claim.slow.variant, claim.fast.variant) == ("sum(a)", "a.sum()")
+
+
+def test_the_rival_is_the_one_whose_code_the_title_has():
+    timings = {
+        "np.sort(a)": 900,
+        "sorted(a.tolist())": 90,
+        "np.sort(b)": 1,
+        "sorted(b.tolist())": 2,
+    }
+    code = "b = a.copy()\n" + "\n".join(f"%timeit {c}  # {ms} ms" for c, ms in timings.items())
+    code = code.replace("(a", "(raw").replace("(b", "(packed").replace("b = a", "raw = packed = a")
+    title = "`np.sort(raw)` is slower than `sorted(raw.tolist())`"
+    assert read(SETUP + fenced(code), title=title).claim.fast.variant == "sorted(raw.tolist())"
+
+
+def test_neither_a_comparison_above_the_fast_side_nor_a_cpu_line_contradicts_the_timings():
+    title = "Median is slower than sort"
+    fast = fenced("%%time\nnp.sort(a)") + "Wall time: 30 ms\n"
+    slow = fenced("%%time\nnp.median(a)")
+    told = "\n    CPU times: user 3.2 s, sys: 200 ms, total: 3.4 s\n    Wall time: 3.4 s\n"
+    claim = read(f"{SETUP}{title}\n{fast}{slow}{told}", title=title).claim
+    assert (claim.slow.variant, claim.status("order")) == ("np.median(a)", "stated")
+
+
+@pytest.mark.parametrize(("value", "variants"), [("2", 2), ("a[0]", 0)])
+def test_two_timed_assignments_to_one_array_are_rivals_unless_one_reads_it(value, variants):
+    code = f"%time a[0] = 1.5  # 2 s\n%time a[1] = {value}  # 9 ms"
+    found = read(SETUP + fenced(code), title="Assigning is slow")
+    assert len(found.variants) == variants
+    assert not any("a[0] = 1.5" in each.script for each in found.variants[1:])
