@@ -18,7 +18,7 @@ _OF_SOMETHING_ELSE = re.compile(
     r"\b(?:small(?:er)?|else|thought|supposedly|workaround (?:on|for))\b"
     r"|\binstalled (?:\S+ ){0,2}(?:without|fine)"
 )
-_OF_A_RELEASE = re.compile(r"\b(?:than|after|above)\b")
+_OF_A_RELEASE = re.compile(r"\b(?:than|after|above|same|even|instead)\b")
 _PROVISO = re.compile(r"\b(?:if|when)\b")
 _OTHER_MATTER = re.compile(
     r"(?i)^\W*(?:(?:a different|another|some other) (?:call|function|method|operation)"

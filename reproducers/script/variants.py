@@ -125,15 +125,21 @@ def changed_by(node: ast.stmt, source: ParsedSource) -> set[str]:
 def bears_on(node: ast.stmt, source: ParsedSource, later: ParsedSource) -> set[str]:
     """The names through which a statement may matter to `later` code.
 
-    Code that only assigns to parts of an object does not depend on an earlier timing of the same.
+    Code that only assigns to a part of an object needs no earlier timing that assigns to another.
     """
-    targets = (each for n in later.nodes if isinstance(n, ast.Assign) for each in n.targets)
-    bases = {each.value for each in targets if isinstance(each, ast.Subscript)}
+    earlier = ParsedSource(source.segment(node))
+    ours, theirs = (_assigned_parts(each) for each in (earlier, later))
+    bases = {each.value for each in theirs}
     names = [each for each in later.nodes if isinstance(each, ast.Name)]
     only_stored = {n.id for n in names if n in bases} - {n.id for n in names if n not in bases}
-    is_timed = measures_itself(ast.unparse(node))
-    apart = only_stored - ParsedSource(source.segment(node)).defined if is_timed else set()
+    is_other = set(map(ast.unparse, ours)).isdisjoint(map(ast.unparse, theirs))
+    apart = only_stored - earlier.defined if is_other and measures_itself(earlier.masked) else set()
     return (changed_by(node, source) - apart) & later.undefined
+
+
+def _assigned_parts(source: ParsedSource) -> list[ast.Subscript]:
+    targets = (each for n in source.nodes if isinstance(n, ast.Assign) for each in n.targets)
+    return [each for each in targets if isinstance(each, ast.Subscript)]
 
 
 def _spans(source: ParsedSource) -> list[_Span]:

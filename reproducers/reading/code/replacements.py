@@ -9,7 +9,7 @@ from itertools import pairwise
 from reproducers.reading.code.snippets import Snippet
 from reproducers.script.syntax import dotted, walk
 
-_REPLACES = re.compile(r"(?i)replac|instead|chang|swap|substitut")
+_REPLACES = re.compile(r"(?i)^(?!.*\bloop).*(?:replac|instead|chang|swap|substitut)")
 
 
 def with_replacements(snippets: Sequence[Snippet]) -> Sequence[Snippet]:

@@ -43,16 +43,18 @@ _USED_TO = re.compile(
 )
 _SLOWER_IN = re.compile(r"\bslower (?:on|in|with) (?:([\w-]+) )?\d+\.\d")
 _CHANGED = re.compile(r"(?i)\b(?:jump|went|chang|increas|doubl|twice|grew|more|now\b|from \d)")
-_FROM_TO = re.compile(r"\bfrom ~?(\d+(?:\.\d+)?) ?[a-zA-Zµ]{1,8} to ~?(\d+(?:\.\d+)?)")
+_FROM_TO = re.compile(r"\bfrom ~?(\d+(?:\.\d+)?) ?([a-zA-Zµ]{1,8}) to ~?(\d+(?:\.\d+)?) ?(\w*)")
 _NEAR = 1.5
+_LOW_PERCENTAGE = r"(?<![\d.,])[12]?\d(?:\.\d+)? ?(?:%|percent)"
 _SLIGHT = re.compile(
-    r"(?i)\b(?:slight|marginal|(?:somewhat|a bit|a little) (?:slower|longer|worse|more)"
-    r"|(?:small|minor) (?:\w+ )?(?:regress|slowdown|loss|drop|increase))"
-    r"|(?<![\d.,])[12]?\d(?:\.\d+)? ?(?:%|percent)"
+    r"(?i)(?:\b(?:(?:slight|marginal)(?:ly)?|somewhat|a bit|a little|small|minor)"
+    rf"|{_LOW_PERCENTAGE})\)? (?:performance |speed )?"
+    r"(?:slow|longer|worse|more|higher|regress|loss|drop|increase|degrad)"
+    rf"|\b(?:by|los[et]s?) (?:\w+ |~)?{_LOW_PERCENTAGE}"
 )
 _OF_TIME = word_set(
-    "now latest newest newer later master main dev nightly commit anymore since until till "
-    "before earlier ago started became again"
+    "now latest newest newer later current checkout master main dev nightly commit anymore since "
+    "until till before earlier ago started became again"
 )
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
 _CALL = re.compile(r"\b([^\W\d]\w{1,60})\(|\w\.([^\W\d]\w{1,60})`")
@@ -174,13 +176,14 @@ def hints_at_a_change(prose: Sequence[Sentence]) -> bool:
     return any(
         recalls(each) or _FROM_TO.search(each.quote()) or not _OF_TIME.isdisjoint(each.words)
         for each in prose
+        if not each.passage.text.startswith("#")
     )
 
 
 def _called_slight(prose: Sequence[Sentence]) -> Evidence | None:
     for each in prose:
         ends = _FROM_TO.search(each.quote())
-        is_near = ends and float(ends[1]) < float(ends[2]) < _NEAR * float(ends[1])
+        is_near = ends and ends[2] == ends[4] and 1 < float(ends[3]) / (float(ends[1]) or 1) < _NEAR
         if is_near or _SLIGHT.search(each.quote()):
             return Evidence(status="guessed", text=each.quote())
     return None

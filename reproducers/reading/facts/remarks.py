@@ -17,6 +17,7 @@ _ONWARDS = word_set("later newer above higher up onwards onward +")
 _STARTS = word_set("since >= introduced starting started starts beginning began first")
 _ELLIPSIS = word_set("is does did was do has have it in on with so longer any more . ) ( !")
 """What may stand beside a negation and a version in "but 1.4 does not"."""
+_BEING_THERE = word_set("there present exist occur happen appear seen observed")
 _MULTIPLES = word_set("half twice double times x ×")
 _SINGULAR = word_set("is was takes")
 _LINKS = word_set("to with against")
@@ -193,7 +194,8 @@ def _clause(words: Sequence[str], group: Sequence[int], places: Sequence[int]) -
             breaks |= set() if group[0] < i < group[-1] else {i}
     for one, other in pairwise(places):
         # As in "a leak in 1.3 that was not there in 1.2".
-        turn = next((i for i in range(one + 1, other - 1) if is_negation(words[i + 1])), None)
+        denials = (i for i in range(one + 1, other - 2) if is_negation(words[i + 1]))
+        turn = next((i for i in denials if words[i + 2] in _BEING_THERE), None)
         start = max((each + 1 for each in breaks if each < other), default=0)
         if turn and start <= one and tone_of(words[start:one]).sign > 0:
             breaks |= set() if group[0] < turn < group[-1] else {turn}

@@ -127,10 +127,10 @@ def timed_comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
 
 def by_labels(sides: Sequence[Described]) -> Ranking | None:
     """From `# slow` or "This is fast:"."""
-    # "A is slower than B" may stand above B.
+    own = _own_words([side._replace(label="") for side in sides])
     signs = [
-        0 if _telling(side.label.partition(" than ")[2]) & own else sign_of(side.label)
-        for side, own in zip(sides, _own_words([s._replace(label="") for s in sides]), strict=True)
+        0 if _is_of_another(side.label, words, own) else sign_of(side.label)
+        for side, words in zip(sides, own, strict=True)
     ]
     if len(set(signs)) < 2:
         return None
@@ -138,6 +138,12 @@ def by_labels(sides: Sequence[Described]) -> Ranking | None:
     text = " / ".join(sides[index].label[:90] for index in (slow, fast) if signs[index])
     both = signs[slow] > 0 > signs[fast]
     return Ranking(slow, fast, Evidence(status="stated" if both else "guessed", text=text))
+
+
+def _is_of_another(label: str, own: frozenset[str], every: Sequence[frozenset[str]]) -> bool:
+    """As where "A is slower than B" stands above B."""
+    subject, _, rival = map(_telling, label.partition(" than "))
+    return bool(rival & own) and any(subject & each for each in every) and not subject & own
 
 
 def by_figures(
@@ -199,11 +205,11 @@ def _meant_pair(
 ) -> tuple[int, int] | None:
     """The slow side and the fast one.
 
-    The slowest stands against the one that gives the reported `factor`, or else the quickest. One
-    that works on other sizes, or makes the changes of two other rivals, comes last, unless only it
-    gives the factor. The slowest is an aside if the title names another side in its place, and that
-    is about as slow or a sentence or the factor bears it out. So it is if only a sentence singles
-    out a side, and that is another.
+    The slowest stands against the one that gives the reported `factor`, the one that is spelt out,
+    or else the quickest. One that works on other sizes, or makes the changes of two other rivals,
+    comes last, unless only it gives the factor. The slowest is an aside if the title names another
+    side in its place, and that is about as slow or a sentence or the factor bears it out. So it is
+    if only a sentence singles out a side, and that is another.
     """
     sizes = [set(_SIZE.findall(side.code)) for side in sides]
     tokens = [set(_TOKEN.findall(side.code)) for side in sides]
@@ -215,7 +221,7 @@ def _meant_pair(
     def paired(slow: int, among: Container[int]) -> Iterator[tuple[int, int]]:
         quicker = (i for i in _rivals(sides, slow, comparisons) if i in among)
         rivals = [i for i in quicker if _APART * seconds[i] <= seconds[slow]]
-        rivals = _spelt_out(sides, slow, rivals, comparisons) or rivals
+        rivals = rivals if factor else _spelt_out(sides, slow, rivals, comparisons) or rivals
         like = [i for i in rivals if not (sizes[i] and sizes[slow]) or sizes[i] == sizes[slow]]
         fitting = [i for i in like if not factor or off(slow, i) <= _APART]
         changes = {i: tokens[i] ^ tokens[slow] for i in fitting}
@@ -249,8 +255,10 @@ def _spelt_out(
     """The rivals whose code a sentence has in full, with the slow side's on its other half."""
     words = [_telling(source_of(side.code).uncommented) for side in sides]
     said = [each for each in comparisons if words[slow] <= each.slow]
-    found = [i for i in rivals if any(words[slow] != words[i] <= each.fast for each in said)]
-    return [i for i in found if not any(words[i] < words[other] for other in found)]
+    named = frozenset().union(*(each.fast for each in said)) - words[slow]
+    most = max((len(words[i] & named) for i in rivals), default=0)
+    best = (i for i in rivals if len(words[i] & named) == most > 0)
+    return [i for i in best if any(words[i] <= each.fast for each in said)]
 
 
 def _scores(sides: Sequence[Described], said: Comparison) -> list[int]:

@@ -686,6 +686,8 @@ def test_what_is_said_of_every_version_states_no_good_one(said):
         ("Workaround: use shapely 1.8.1", True),
         ("It is fast when I use 1.8.1.", True),
         ("On 1.8.1 it is not slow.", True),
+        ("1.8.1 is fast, current is slow.", True),
+        ("1.8.1 is fast when I run the same script.", True),
         ("It is fast with 1.8.1, anything after is slow.", True),
     ],
 )
@@ -725,3 +727,16 @@ def test_a_lone_version_is_the_reporters_own_whatever_else_is_praised_beside_it(
 def test_a_negation_between_two_versions_is_of_the_second(words, good, bad):
     claim = planned(f"# Sums\n\n{words}\n\n{fenced(TIMED)}").reproducer.claim
     assert (claim.good, claim.bad) == (good, bad)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "It is slow on 1.8.1 (not sure about 1.7.1).",
+        "The slowdown in 1.7.1 has not changed in 1.8.1.",
+        "The call is slow in 1.7.1 with no change in 1.8.1.",
+    ],
+)
+def test_a_negation_that_is_not_of_the_trouble_states_no_order(words):
+    claim = planned(f"# Sums\n\n{words}\n\n{fenced(TIMED)}").reproducer.claim
+    assert claim.status("order") != "stated"

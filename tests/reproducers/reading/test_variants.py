@@ -847,3 +847,21 @@ def test_two_timed_assignments_to_one_array_are_rivals_unless_one_reads_it(value
     found = read(SETUP + fenced(code), title="Assigning is slow")
     assert len(found.variants) == variants
     assert not any("a[0] = 1.5" in each.script for each in found.variants[1:])
+
+
+def test_code_without_words_is_not_what_a_sentence_spells_out():
+    timings = {"np.power(a, 2)": 90, "a ** 2": 50, "np.square(a, out=a)": 10}
+    code = "\n".join(f"%timeit {each}  # {ms} ms" for each, ms in timings.items())
+    claim = read(SETUP + fenced(code), title="np.power is much slower than np.square").claim
+    assert claim.fast.variant == "np.square(a, out=a)"
+
+
+def test_a_label_that_sets_its_own_code_against_the_lack_of_it_counts():
+    fast = "With copy it is much faster than without the copy:\n" + fenced("np.sum(a.copy())")
+    found = read(f"{SETUP}{fast}This is slow:\n{fenced('np.sum(a)')}", title="Slow")
+    assert "copy" in parts(found, found.claim.fast)[1]
+
+
+def test_a_second_assignment_to_the_same_part_keeps_the_first():
+    code = "%time a[0] = 1  # fast\n%time a[0] = 2  # slow"
+    assert "a[0] = 1" in read(SETUP + fenced(code), title="Slow").variants[1].script

@@ -155,6 +155,8 @@ def test_a_setting_that_was_tried_in_one_version_denies_no_report(slowdown, verd
         ("It hangs for minutes in 2", 1.15, {"options": {"threshold": 0.05}}, "reproduced"),
         ("It hangs at 100% CPU", 1.15, {}, "measured"),
         ("It went from 2 s to 90 s", 1.15, {}, "measured"),
+        ("It went from 10 s to 12 minutes", 1.15, {}, "measured"),
+        ("A slightly edited example hangs, with the CPU at 10%", 1.15, {}, "measured"),
         ("It is slightly slower in 2", 1.15, {}, "reproduced"),
         ("We lose about 15%", 1.15, {}, "reproduced"),
         ("It went from 100 ms to 118 ms", 1.15, {}, "reproduced"),
