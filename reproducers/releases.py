@@ -126,7 +126,7 @@ class _Selector:
         absent = given[0].unavailable if given and not plan.versions else None
         if absent:
             near = [] if plan.reproducer.reported else self.builds.nearest(read_version(texts[0]))
-            given = self._unnamed([current, *near][-1])
+            given = self._unnamed(near[-1] if near else current)
         if not given or given[0].unavailable:
             return []
         self.claim = self.claim.model_copy(update={"alone": True})

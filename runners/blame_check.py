@@ -4,7 +4,6 @@ Later code may do work that the call put off, as saving a figure does for drawin
 """
 
 from collections.abc import Sequence
-from statistics import median
 
 from reproducers.metrics.measuring import line_of
 from reproducers.releases import Target
@@ -15,6 +14,7 @@ from reproducers.verdict.claims import claim_of, is_backwards
 from reproducers.verdict.lookup import baseline_for, deciding_subject
 from reproducers.verdict.outcome import outcome_of
 from reproducers.verdict.points import deciding_pair
+from reproducers.verdict.timed_sides import Side
 from runners.altered_runs import AlteredRuns
 from runners.run_context import RunContext
 from runners.watcher import Stopped
@@ -53,6 +53,5 @@ def _remains(runs: AlteredRuns, slow: Subject, fast: Subject, lines: set[int]) -
         if not (found and found.sample.script_time):
             return False
         seconds.append(found.sample.script_time)
-    with_it = [median(each.metrics[SCRIPT_TIME].samples) for each in (slow, fast)]
-    lost = with_it[0] - with_it[1]
+    lost = Side(slow, SCRIPT_TIME).seconds - Side(fast, SCRIPT_TIME).seconds
     return seconds[0] > SLIGHT * seconds[1] and seconds[0] - seconds[1] > _MOST_OF_IT * lost

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reproducers.reproducer import Reproducer
 from reproducers.script.preamble import split_preamble
-from reproducers.script.syntax import DEFINITIONS, dotted, source_of, walk
+from reproducers.script.syntax import DEFINITIONS, dotted, source_of, terms_of, walk
 
 _UNSEEN = (ast.JoinedStr, ast.pattern)
 
@@ -75,5 +75,4 @@ def _call_around(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> ast.Call | N
 
 
 def _terms(node: ast.AST) -> frozenset[str]:
-    plain = (each for each in walk(node) if isinstance(each, ast.Name | ast.Constant))
-    return frozenset(word for each in plain for word in re.findall(r"\w+", ast.unparse(each)))
+    return frozenset(word for each in terms_of(node) for word in re.findall(r"\w+", each))

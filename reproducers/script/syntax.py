@@ -297,3 +297,8 @@ def _without_quotes(field: re.Match[str]) -> str:
     if not re.search(r"""\bf["']""", before):
         return field[0]
     return re.sub(r"""(["']).*?\1""", lambda string: "0" * len(string[0]), field[0])
+
+
+def terms_of(node: ast.AST) -> set[str]:
+    """The names and constants in it, as source."""
+    return {ast.unparse(each) for each in walk(node) if isinstance(each, ast.Name | ast.Constant)}

@@ -127,6 +127,8 @@ def bears_on(node: ast.stmt, source: ParsedSource, later: ParsedSource) -> set[s
 
     Code that only assigns to a part of an object needs no earlier timing that assigns to another.
     """
+    if not (shared := changed_by(node, source) & later.undefined):
+        return shared
     earlier = ParsedSource(source.segment(node))
     ours, theirs = (_assigned_parts(each) for each in (earlier, later))
     bases = {each.value for each in theirs}
@@ -134,7 +136,7 @@ def bears_on(node: ast.stmt, source: ParsedSource, later: ParsedSource) -> set[s
     only_stored = {n.id for n in names if n in bases} - {n.id for n in names if n not in bases}
     is_other = set(map(ast.unparse, ours)).isdisjoint(map(ast.unparse, theirs))
     apart = only_stored - earlier.defined if is_other and measures_itself(earlier.masked) else set()
-    return (changed_by(node, source) - apart) & later.undefined
+    return shared - apart
 
 
 def _assigned_parts(source: ParsedSource) -> list[ast.Subscript]:

@@ -24,13 +24,12 @@ def unaffected_call(result: Result, subject: Subject, backwards: bool) -> Remark
     """Names a call that the report blames, where only other code shows the change."""
     if result.slow_without:
         return Remark("slow_without", call=result.slow_without)
+    if not (spared := spared_calls(result, subject, backwards)):
+        return None
     changes = _changes(subject, backwards)
-    spared = spared_calls(result, subject, backwards)
     if not claim_of(result).calls:
         call = next((name for name in spared if _only_earlier_slow(name, subject, changes)), None)
         return Remark("other_words", call=call) if call else None
-    if not spared:
-        return None
     by_total = result.headline == SCRIPT_TIME and _only_earlier_slow(spared[0], subject, changes)
     is_other = by_total or result.headline not in BUILT_IN
     return Remark("other_call", call=spared[0]) if is_other else None

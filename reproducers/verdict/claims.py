@@ -70,9 +70,13 @@ def is_reversed(claim: Claim, baseline: Subject, other: Subject) -> bool:
         return False
     if stands_for(baseline, claim.bad) and stands_for(other, claim.good):
         return True
-    if baseline.commit or other.commit:
+    return is_later_release(baseline, other)
+
+
+def is_later_release(one: Subject, other: Subject) -> bool:
+    if one.commit or other.commit:
         return False
-    first, second = (read_version(subject.version).release for subject in (baseline, other))
+    first, second = (read_version(subject.version).release for subject in (one, other))
     return first is not None and second is not None and second < first
 
 

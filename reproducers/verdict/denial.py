@@ -23,7 +23,7 @@ from reproducers.result import (
     Subject,
 )
 from reproducers.verdict.basis import LEAST_GROWTH
-from reproducers.verdict.claims import claim_of, is_reversed, stands_for
+from reproducers.verdict.claims import claim_of, is_later_release, is_reversed, stands_for
 from reproducers.verdict.lookup import baseline_for, deciding_change, deciding_subject, main_rows
 from reproducers.verdict.points import claimed_row, deciding_pair, unmeasured_points
 from reproducers.verdict.remarks import Remark
@@ -235,5 +235,5 @@ def _sign(
         yield Remark("sign_of_change", metric=metric)
     elif claim.status("order") == "guessed":
         yield Remark("order_guessed")
-    elif change.slowdown >= _LOOKS_REAL and is_reversed(Claim(), worse, better):
+    elif change.slowdown >= _LOOKS_REAL and is_later_release(worse, better):
         yield Remark("newer_is_worse")

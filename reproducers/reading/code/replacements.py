@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from reproducers.reading.code.snippets import Snippet
-from reproducers.script.syntax import dotted, walk
+from reproducers.script.syntax import dotted, terms_of
 
 _REPLACES = re.compile(r"(?i)^(?!.*\bloop).*(?:replac|instead|chang|swap|substitut)")
 
@@ -31,13 +31,9 @@ def _in_loop(snippet: Snippet, earlier: Snippet) -> Snippet:
 
 def _is_one_step(new: ast.Assign, old: ast.Assign, loop: ast.For | ast.While) -> bool:
     """Not if it may do the whole loop's work, as `total = a.sum()` and `x = rand(count)` do."""
-    target, was, now = dotted(old.targets[0]), _terms(old.value), _terms(new.value)
+    target, was, now = dotted(old.targets[0]), terms_of(old.value), terms_of(new.value)
     if not target or target != dotted(new.targets[0]) or target in was:
         return False
     if isinstance(loop, ast.While):
         return isinstance(loop.test, ast.Constant)
-    return was & _terms(loop.target) <= now and _terms(loop.iter).isdisjoint(now - was)
-
-
-def _terms(node: ast.expr) -> set[str]:
-    return {ast.unparse(each) for each in walk(node) if isinstance(each, ast.Name | ast.Constant)}
+    return was & terms_of(loop.target) <= now and terms_of(loop.iter).isdisjoint(now - was)

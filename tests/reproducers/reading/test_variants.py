@@ -821,13 +821,13 @@ def test_a_block_that_makes_another_input_in_steps_is_no_side():
 
 def test_the_rival_is_the_one_whose_code_the_title_has():
     timings = {
-        "np.sort(a)": 900,
-        "sorted(a.tolist())": 90,
-        "np.sort(b)": 1,
-        "sorted(b.tolist())": 2,
+        "np.sort(raw)": 900,
+        "sorted(raw.tolist())": 90,
+        "np.sort(packed)": 1,
+        "sorted(packed.tolist())": 2,
     }
-    code = "b = a.copy()\n" + "\n".join(f"%timeit {c}  # {ms} ms" for c, ms in timings.items())
-    code = code.replace("(a", "(raw").replace("(b", "(packed").replace("b = a", "raw = packed = a")
+    lines = (f"%timeit {each}  # {ms} ms" for each, ms in timings.items())
+    code = "\n".join(["raw = packed = a.copy()", *lines])
     title = "`np.sort(raw)` is slower than `sorted(raw.tolist())`"
     assert read(SETUP + fenced(code), title=title).claim.fast.variant == "sorted(raw.tolist())"
 
