@@ -138,7 +138,7 @@ def _choice(
     if not scripts:
         fragments = [g for g in groups if g.missing and g.pieces[0].snippet.block.fenced]
         return Choice(missing=fragments[0].missing if fragments else frozenset())
-    leads = [group.pieces[0].snippet.lead for group in scripts]
+    leads = [group.pieces[0].snippet.caption for group in scripts]
     signs = list(map(sign_of, leads))
     fine = [
         group

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from reproducers.reading.blocks import Block
 from reproducers.reading.code.assembly import OVERRIDE, Choice, choose_script
+from reproducers.reading.code.captions import captioned
 from reproducers.reading.code.inline_files import MAX_FILES, files_for, named_blocks
 from reproducers.reading.code.sentences import code_in_sentences
 from reproducers.reading.code.snippets import Snippet
@@ -35,6 +36,7 @@ def find_script(
     used = {name for snippet in snippets for name in files_for(snippet.source, (), texts, module)}
     taken = {number for name, _, numbers in named if name in used for number in numbers}
     snippets = [snippet for snippet in snippets if snippet.position not in taken]
+    snippets = captioned(snippets, blocks, sign_of)
     choice = choose_script(snippets, module, sign_of, about_import=about_import)
     # A command line or a linked script may yet ask for a data file.
     kept = [*sorted(used), *(name for name in texts if is_data_file(name))][:MAX_FILES]

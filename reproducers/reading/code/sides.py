@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 from reproducers.reading.code.assembly import Choice
+from reproducers.reading.code.captions import with_comments_beside
 from reproducers.reading.code.replacements import with_replacements
 from reproducers.reading.code.snippets import Snippet
 from reproducers.script.clocks import is_clock
@@ -39,7 +40,10 @@ _STARTS_PROCESSES = re.compile(r"(?i)process(?:ing|\(|pool)|spawn|cluster|client
 _IMPORT = re.compile(r"(?m)^import\w+$")
 _COUNT = re.compile(r"\bnumber ?= ?(\w+)")
 _NAMING_LINE = re.compile(r"[^])}].*+(?<!,)$")
-_NO_NAME = re.compile(r"(?i)\d ?[mµμun]?s(?:ec\w*)?\b|repro|example|code|output|follow|\bthis\b")
+_NO_NAME = re.compile(
+    r"(?i)\d ?[mµμun]?s(?:ec\w*)?\b|repro|example|code|output|follow|\bthis\b"
+    r"|^(?:(?:with|and|but|while|whereas|however|vs|versus|to|compar\w+|running)\W*)+$"
+)
 
 
 @dataclass(frozen=True)
@@ -137,7 +141,9 @@ def possible_sides(choice: Choice, sign_of: Callable[[str], int]) -> Iterator[Si
     """The likeliest first. `sign_of` is zero for words that call nothing slow or fast."""
     if not choice.snippets or any(snippet.source.tree is None for snippet in choice.snippets):
         return
-    chosen = with_replacements(tuple(map(_unguarded, choice.snippets)))
+    chosen = with_replacements(
+        tuple(with_comments_beside(_unguarded(each), sign_of) for each in choice.snippets)
+    )
     widened = _with_others(chosen, choice.others)
     sources = [snippet.source for snippet in widened]
     timings = [side for each in chosen for side in _first_round(_timed_parts(each, sources))]
@@ -186,7 +192,8 @@ def names_for(labels: Sequence[str], codes: Sequence[str], led: Sequence[str] = 
 
     `led` is each one's code with the setup that leads up to it.
     """
-    said = [_NUMBERING.sub("", re.sub(r"[*`#]", "", each)).strip(" :.;-") for each in labels]
+    said = [re.sub(r"[*`#]", "", _above(each)) for each in labels]
+    said = [_NUMBERING.sub("", each).strip(" :.;-") for each in said]
     said = [
         "" if len(each.split()) > _MOST_WORDS or _NO_NAME.search(each) else each for each in said
     ]
@@ -203,6 +210,12 @@ def names_for(labels: Sequence[str], codes: Sequence[str], led: Sequence[str] = 
     if all(shown) and not any(said):
         return distinct(shown)
     return distinct([name or f"snippet {number}" for number, name in enumerate(said, 1)])
+
+
+def _above(caption: str) -> str:
+    """Its words above the code, unless they are half of a sentence that goes on below."""
+    lead, goes_on, _ = caption.partition("…")
+    return lead if not goes_on or lead.endswith(": ") else ""
 
 
 def opening_comment(code: str) -> str:
@@ -275,7 +288,7 @@ def _loaded(statements: Sequence[ast.stmt]) -> set[str]:
 
 
 def _whole(snippet: Snippet) -> Side:
-    said = [snippet.lead.strip(), opening_comment(snippet.code)]
+    said = [snippet.caption, opening_comment(snippet.code)]
     said += [] if any(said) else [snippet.block.heading]
     short = (text for text in said if 0 < len(text.split()) <= _MOST_WORDS)
     return Side(snippet, 1, snippet.code.count("\n"), next(short, said[0] or said[1]))
@@ -284,7 +297,7 @@ def _whole(snippet: Snippet) -> Side:
 def _ending(snippet: Snippet) -> list[Side]:
     """Its last statement, for a block that also holds the setup of those after it."""
     last = [node for node in working(snippet.source)[-1:] if not _is_setting(node)]
-    return [replace(_part(snippet, node, node), label=snippet.lead.strip()) for node in last]
+    return [replace(_part(snippet, node, node), label=snippet.caption) for node in last]
 
 
 def _sections(snippet: Snippet, sign_of: Callable[[str], int]) -> list[Side]:

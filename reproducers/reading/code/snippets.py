@@ -49,6 +49,13 @@ class Snippet:
     position: int = 0
     start: int = 0
     """The report's line that is the first line of `code`."""
+    sequel: str = ""
+    """The words below it that speak of it."""
+
+    @property
+    def caption(self) -> str:
+        """What the prose around it says of it."""
+        return f"{self.lead.strip()} … {self.sequel}".strip() if self.sequel else self.lead.strip()
 
     @cached_property
     def source(self) -> ParsedSource:

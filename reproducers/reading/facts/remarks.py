@@ -12,6 +12,8 @@ from reproducers.reproducer import Role
 
 BREAKS = word_set(", ; and or but while whereas though although however so because which")
 CONTRASTS = word_set("than compared comparing comparison relative vs versus against unlike")
+_FORMERLY = word_set("previously formerly was from")
+_NO_PACKAGE = _FORMERLY | word_set("in on with not but ( unlike except while whereas although")
 _DASHES = word_set("- \u2013 \u2014")
 _ONWARDS = word_set("later newer above higher up onwards onward +")
 _STARTS = word_set("since >= introduced starting started starts beginning began first")
@@ -38,6 +40,17 @@ _CHANGING = re.compile(
     r"\b(?:slower|slows|worse|longer|increas|degrad|grow|grew|with e(?:very|ach))"
 )
 _WENT_BACK = re.compile(r"(?<!seems to )(?<!appears to )\b(?:go|went) as far back as")
+_RESTATED = re.compile(r"\( (?:i\.e\.|that is|meaning) [^()]*\)")
+_SWAP = re.compile(
+    r"(?:\b(?:replac|swapp?|dropp?|uninstall)\w* (?:\S+ )?<> (?:with|by|for|and install\w*)"
+    r"|<> \w+ replaced (?:with|by))(?: \S+)?$"
+)
+"""The words up to a version that takes the place of the one at the brackets."""
+_EXCEPT = re.compile(
+    r"\b(?:except(?: for| in| on| with)?|unless \w+ (?:use|install|pin))(?: (?!in|on|with)\S+)?$"
+)
+_HELD_BACK = re.compile(r"\b(?:(?:i|we)(?:'\w+| am| are) stuck|keeps (?:us|me)) (?:on|at|with)\b")
+_KEPT_FROM = re.compile(r"\b(?:prevent|block|stop|keep)\w* (?:\w+ ){1,2}(?:upgrad|updat)\w+ to\b")
 _EXPECTED = re.compile(r"(?i)\bexpect")
 _RETURNS = ("downgrad", "revert", "roll", "back", "pin", "stay", "stick")
 _ADVANCES = ("upgrad", "updat", "bump", "migrat")
@@ -91,6 +104,8 @@ def remarks_on(
             if _is_origin(words, group) or ("between" in lead and is_earlier(last, first)):
                 first, last = last, first
             found |= _step(first, last, tone, forwards=is_earlier(first, last))
+        elif number and _is_former(lead, words[group[-1] : end]):
+            found |= dict.fromkeys(group, Remark("good", False))
         elif remark := _remark(lead, words[group[-1] + 1 :][:2], tone):
             found |= dict.fromkeys(group, remark)
         elif group[-1] == places[-1] and _gives_way(words[end:]):
@@ -157,13 +172,13 @@ def _groups(words: Sequence[str], places: Sequence[int]) -> list[list[int]]:
         links = [word for word in between if word not in LABELS - {"("}]
         # The last word may be the package's name. A comma may as well end a clause.
         joined = links and set(links[:-1] or links) <= LISTING | STEPPING
-        joined = joined and links[-1] not in ("in", "on", "with", "not", "but", "(")
+        joined = joined and links[-1] not in _NO_PACKAGE
         speaks = tone_of(words[place + 1 : place + 4]).sign or "is" in words[place + 1 : place + 2]
         # A list takes a plural verb, so in "with 1.2, 1.3 is slow" the comma ends a clause.
         single = "," in links and not _SINGULAR.isdisjoint(words[place + 1 : place + 2])
         origin = bool(groups) and _is_origin(words, [*groups[-1], place])
         joined = joined and not single and not (speaks and tone_of(words[: groups[-1][0]]).sign)
-        if origin or joined:
+        if origin or joined or (groups and _is_swap(words, [*groups[-1], place])):
             groups[-1].append(place)
         else:
             groups.append([place])
@@ -176,6 +191,17 @@ def _is_origin(words: Sequence[str], group: Sequence[int]) -> bool:
     lead = pairwise(["", *words[: group[0]]][-4:])
     moved = any(to == "to" and word not in _NO_MOVES for word, to in lead)
     return moved and len(group) == 2 and link[:1] == ["from"] and len(link) < 3
+
+
+def _is_former(lead: Sequence[str], rest: Sequence[str]) -> bool:
+    """Whether a version is added as in "slow on 1.3, previously 1.2", with no more said of it."""
+    words = set(lead) - LABELS - {",", "on"}
+    return bool(words) and words <= _FORMERLY and not any(map(str.isalpha, rest))
+
+
+def _is_swap(words: Sequence[str], group: Sequence[int]) -> bool:
+    around = [*words[: group[0]][-2:], "<>", *words[group[0] + 1 : group[-1]][:8]]
+    return len(group) == 2 and bool(_SWAP.search(" ".join(around)))
 
 
 def _clause(words: Sequence[str], group: Sequence[int], places: Sequence[int]) -> tuple[int, int]:
@@ -210,7 +236,9 @@ def _tone(
 ) -> Tone:
     """That of a version's own clause, or failing that of a neighbour."""
     clause = words[start:end]
-    own = tone_of(clause)
+    # What only restates the words before it has their tone, whatever its own may seem to be.
+    own = tone_of(_RESTATED.sub("", " ".join(clause)).split())
+    own = own if own.sign else tone_of(clause)
     if found and any(map(is_negation, clause)) and len(clause) <= 7:
         others = [word for word in clause if word.isalpha() and not is_negation(word)]
         if (bare := _ELLIPSIS.issuperset(others)) or not own.sign:
@@ -279,7 +307,7 @@ def _is_step(words: Sequence[str], group: Sequence[int], lead: Sequence[str]) ->
     """Whether two versions are a before and an after, as in "from 1.2 to 1.3"."""
     link = set(words[group[0] + 1 : group[-1]])
     arrow = any(word.endswith((">", "→")) for word in link)
-    worded = ("from" in lead and "to" in link) or _is_origin(words, group)
+    worded = ("from" in lead and "to" in link) or _is_origin(words, group) or _is_swap(words, group)
     return len(group) == 2 and (arrow or "between" in lead or worded)
 
 
@@ -295,6 +323,13 @@ def _remark(lead: Sequence[str], after: Sequence[str], tone: Tone) -> Remark | N
     near, well = set(lead[-4:]), tone.sign < 0
     if "after" in near and "to" not in near:
         return None  # "Slow after 1.2" is said of the last fast version and of the first slow one.
+    text = " ".join(lead[-10:])
+    if _HELD_BACK.search(text) or _KEPT_FROM.search(text):
+        return Remark("bad" if _KEPT_FROM.search(text) else "good", False)
+    if tone.sign and _EXCEPT.search(text) and not any(map(is_negation, lead)):
+        return Remark("bad" if well else "good", False)
+    if tone_of(lead).sign and lead[-1] in ("above", "below") and well == (lead[-1] == "below"):
+        return Remark("since" if well else "good", False)
     if ">" in near:
         return Remark("bad" if well else "good", tone.clear)
     if {"<", "before", "prior", "until", "till"} & set(lead[-7:]) and not {"(", ":"} & near:

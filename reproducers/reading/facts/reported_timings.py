@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from reproducers.metrics.units import named_in
+from reproducers.metrics.units import named_in, word_set
 from reproducers.reading.facts.mentions import Mention, cells_of
+from reproducers.reading.facts.owners import Heading, named_below, paired_off
 from reproducers.reading.facts.remarks import Remark
 from reproducers.reading.facts.sentences import Sentence
 from reproducers.reading.packages import OTHER_SOFTWARE
@@ -13,6 +14,7 @@ from reproducers.reproducer import Figure
 
 MAX_FIGURES = 12
 _CLOCK = re.compile(r"(?<![\d:])(\d):(\d\d):\d\d\.\d+$")
+_BY_SO_MUCH = word_set("more less slower faster longer")
 _DIFFERENT = 1.2
 """The least ratio of two figures that says something of their versions."""
 
@@ -35,7 +37,8 @@ def figures_in(
     for mention in mentions:
         named.setdefault(mention.sentence, {})[mention.index] = mention.text
     found: list[Quoted] = []
-    current: str | None = None
+    lines: dict[int, Sentence] = {}
+    headings: list[Heading] = []
     columns: dict[int, str] = {}
     for sentence in sentences:
         passage, versions = sentence.passage, named.get(sentence, {})
@@ -49,16 +52,22 @@ def figures_in(
         elif len(distinct) > 1 and not places:
             columns = {cells_of(sentence, i)[1]: text for i, text in versions.items()}
         if versions or (passage.text.startswith("#") and not passage.block.fenced):
-            current = distinct[0] if len(distinct) == 1 and passage.kind != "title" else None
+            only = distinct[0] if len(distinct) == 1 and passage.kind != "title" else None
+            headings.append(Heading(sentence, only, len(found)))
+        current = headings[-1].version if headings else None
         if columns:
             pairs = [(i, columns.get(cells_of(sentence, i)[1])) for i in places]
             found += (_quoted(sentence, i, version) for i, version in pairs if version)
         elif versions:
             found += _beside_versions(sentence, places, versions)
         elif places and (line := _on_its_own(sentence, places[0], current)):
+            lines[len(found)] = sentence
             found.append(line)
         if len(found) >= 4 * MAX_FIGURES:
             break
+    for index, version in named_below(headings, list(map(lines.get, range(len(found))))):
+        figure = found[index].figure.model_copy(update={"version": version})
+        found[index] = replace(found[index], figure=figure)
     return list({quoted.figure: quoted for quoted in found}.values())
 
 
@@ -103,7 +112,8 @@ def _amounts(sentence: Sentence) -> Iterator[int]:
         bare = len(decimals) > 1 and after in ("", "|", "(", ",", ".", "on", "in", "with")
         version = before in OTHER_SOFTWARE and sentence.passage.kind in ("title", "prose")
         bare = bare and not version
-        if before not in ("±", "=") and not split and (sentence.unit_after(index) or bare):
+        is_gap = before in ("±", "=", "another", "extra") or sentence.word(index + 2) in _BY_SO_MUCH
+        if not (is_gap or split) and (sentence.unit_after(index) or bare):
             yield index
 
 
@@ -115,7 +125,7 @@ def _of_kind(sentence: Sentence, places: Sequence[int], kind: str) -> list[int]:
 def _beside_versions(
     sentence: Sentence, places: Sequence[int], versions: Mapping[int, str]
 ) -> list[Quoted]:
-    """Figures and versions pair off in order, or the first figure goes to the one version."""
+    """Figures and versions pair off, or the first figure goes to the one version."""
     if len(versions) == 1 and places:
         # In "1.2 was fine, but now it takes 10 s", the figure is another version's.
         low, high = sorted((*versions, places[0]))
@@ -123,7 +133,8 @@ def _beside_versions(
         places = [] if apart & set(sentence.words[low:high]) else places[:1]
     if len(places) != len(versions):
         return []
-    return [_quoted(sentence, i, text) for i, text in zip(places, versions.values(), strict=True)]
+    owners = paired_off(sentence, places, versions)
+    return [_quoted(sentence, i, text) for i, text in zip(places, owners, strict=False)]
 
 
 def _on_its_own(sentence: Sentence, index: int, version: str | None) -> Quoted | None:

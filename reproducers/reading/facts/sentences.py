@@ -34,8 +34,8 @@ _ILL_WORDS = word_set(
 )
 _WELL = word_set(
     "fast faster fastest quick quicker quickly fine good ok okay better instant instantly "
-    "instantaneous immediately unaffected normal normally works worked working work well great "
-    "speedup improved"
+    "instantaneous instantaneously immediately unaffected normal normally works worked working "
+    "work well great speedup improved"
 )
 _OTHER_SENSE = re.compile(
     r"""(?x)\b(?:i|we)(?:'\w+|\ am|\ are|\ was|\ have)?(?:\ been|\ currently)?\ <work(?:ed|ing)?>
@@ -66,7 +66,10 @@ _UP = word_set(
 )
 _DOWN = word_set("less lower decrease decreased drop dropped drops fell loss reduced half")
 TAKING = word_set("take takes taking took")
-_LONG_TIME = re.compile(r"(?:\w+ ){0,3}long time(?! to (?:install|build|compile|download))")
+_LONG_TIME = re.compile(
+    r"(?:\w+ ){0,3}(?:long time|(?:very|too|so|really|extremely) long(?! time)\b)"
+    r"(?! to (?:install|build|compile|download))"
+)
 _COSTS = word_set("time runtime latency memory ram overhead")
 _GAINS = word_set("performance speed throughput efficient")
 _NEGATIONS = word_set("not no never without cannot neither nor dont doesnt isnt didnt")

@@ -1,0 +1,132 @@
+"""Which piece of code the words between two pieces speak of: the one above, or the one below."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from reproducers.reading.blocks import Block
+from reproducers.reading.code.snippets import Snippet
+from reproducers.script.variants import changed_by, working
+
+SignOf = Callable[[str], int]
+
+_LONGEST = 1000
+_GOES_ON = re.compile(
+    r"""(?x)[.,…\s]*+(?:
+    (?:is|are|was|were|took|ran|worked|hung|will|would|never|did|which|only)\b
+    | (?!(?:this|thus|plus|as|whereas|vs|versus)\b)[a-z]++(?<=s)\b(?=[ .,]|$)(?!\ (?:is|are)\b)
+    | (?i:(?:the\ |this\ )?(?:\w+\ )?above\ (?:\w+\ )?(?:is|was|takes|took|runs|works|hangs)\b))"""
+)
+"""The rest of a sentence whose subject is the code above."""
+_POINTS = re.compile(r"(?i)\W*+(?:this|that|it)\b")
+_OF_SPEED = re.compile(r"(?i)slow|fast|quick|instant|hang|forever")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\d\s])")
+_TURN = re.compile(r"(?i)(?:,? (?:while|whereas|but|however|yet)|,? and|;)(?!\w)")
+_SETS_AGAINST = re.compile(r"\b(?:than|compared (?:to|with))\b")
+_BY_PLACE = re.compile(
+    r"(?i)\bthe (?:(former|first(?: (?:one|snippet|form|approach|variant))?)"
+    r"|latter|second(?: (?:one|snippet|form|approach|variant))?)"
+    r" (?:is|was|takes|took|runs|hangs)\b(?:(?! while | whereas | but | and )[^,;.]|\.\d)*"
+)
+
+
+def captioned(
+    snippets: Sequence[Snippet], blocks: Sequence[Block], sign_of: SignOf
+) -> list[Snippet]:
+    """Each with the words below it that speak of it, which then no longer lead the next."""
+    lines = _lines_below(snippets, blocks)
+    below = [_said_of_the_above(line) for line in lines]
+    for run in _runs_of_remarks(snippets, lines, sign_of):
+        for index in run:
+            below[index] = _SENTENCE_END.split(lines[index])[0]
+    found = [replace(each, sequel=said) for each, said in zip(snippets, below, strict=True)]
+    for index, (line, said) in enumerate(zip(lines[:-1], below, strict=False), 1):
+        if said and _leads(line, found[index]):
+            found[index] = replace(found[index], lead=line[len(said) :].strip(" ,;")[-300:])
+    return _with_words_by_place(found, lines)
+
+
+def with_comments_beside(snippet: Snippet, sign_of: SignOf) -> Snippet:
+    """Where `# slow` stands below the last statement, each such comment is of the line above."""
+    source = snippet.source
+    lines, bare = snippet.code.split("\n"), source.uncommented.split("\n")
+    ends = [node.end_lineno or 0 for node in working(source)]
+    judged = [
+        end
+        for end in ends
+        if end < len(lines) and not bare[end].strip() and "#" not in lines[end - 1]
+        if _OF_SPEED.search(lines[end]) and sign_of(lines[end])
+    ]
+    told = sum(bool(_OF_SPEED.search(a)) for a, b in zip(lines, bare, strict=True) if not b.strip())
+    # A last comment that agrees with the one before may only add to it.
+    differ = len({sign_of(lines[end]) for end in judged[-2:]}) == 2
+    if not differ or judged[-1] != ends[-1] or told > len(judged):
+        return snippet
+    for end in judged:
+        lines[end - 1], lines[end] = f"{lines[end - 1]}  {lines[end].strip()}", ""
+    return replace(snippet, code="\n".join(lines))
+
+
+def _lines_below(snippets: Sequence[Snippet], blocks: Sequence[Block]) -> list[str]:
+    """The first line of prose after each, if it comes before the next."""
+    prose = {n: text for b in blocks if not b.fenced for n, text in b.lines if text.strip()}
+    limits = [*(each.position for each in snippets[1:]), max(prose, default=0) + 1]
+    gaps = (
+        range(max(each.numbers) + 1, limit) if each.numbers else range(0)
+        for each, limit in zip(snippets, limits, strict=False)
+    )
+    return [next((prose[n].strip()[:_LONGEST] for n in gap if n in prose), "") for gap in gaps]
+
+
+def _leads(line: str, snippet: Snippet) -> bool:
+    return bool(snippet.lead.strip()) and line.endswith(snippet.lead.strip())
+
+
+def _said_of_the_above(line: str) -> str:
+    """Its first sentence, or of one that runs on into the next code, the part before the turn."""
+    if not _GOES_ON.match(line):
+        return ""
+    first, *others = _SENTENCE_END.split(line, maxsplit=1)
+    if others or first.endswith((".", "!", "?")):
+        return first
+    if turns := list(_TURN.finditer(first)):
+        return first[: turns[-1].start()]
+    return "" if first.endswith(":") and not _SETS_AGAINST.search(first) else first
+
+
+def _runs_of_remarks(
+    snippets: Sequence[Snippet], lines: Sequence[str], sign_of: SignOf
+) -> Iterator[list[int]]:
+    """Places of code with "This is slow." below it, where the last such remark leads no more code.
+
+    Between two pieces, those words could be said of either.
+    """
+
+    def has_remark(index: int) -> bool:
+        first = _SENTENCE_END.split(lines[index])[0]
+        speaks = _POINTS.match(first) and _OF_SPEED.search(first) and not first.endswith(":")
+        return bool(speaks and sign_of(first))
+
+    for remarked, places in groupby(range(len(snippets)), has_remark):
+        first, *_, last = [*(run := list(places)), run[-1]]
+        is_whole = len(_SENTENCE_END.split(lines[last])) == 1
+        leads_on = is_whole and any(_leads(lines[last], each) for each in snippets[last + 1 :][:1])
+        is_led = sign_of(snippets[first].lead) or _is_setup(snippets[first], snippets[first + 1 :])
+        if remarked and not (leads_on or is_led):
+            yield run
+
+
+def _is_setup(snippet: Snippet, later: Sequence[Snippet]) -> bool:
+    """Whether it ends by making what the next piece uses."""
+    made = {name for node in snippet.source.body[-1:] for name in changed_by(node, snippet.source)}
+    return any(made & each.source.undefined for each in later[:1])
+
+
+def _with_words_by_place(snippets: list[Snippet], lines: Sequence[str]) -> list[Snippet]:
+    """Below two pieces, "the former is slower" and "the second takes 2 s" are of one each."""
+    for index, line in enumerate(lines[1:], 1):
+        for said in _BY_PLACE.finditer(line):
+            place = index - bool(said[1])
+            snippets[place] = replace(snippets[place], sequel=said[0])
+    return snippets

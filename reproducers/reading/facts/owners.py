@@ -1,0 +1,88 @@
+"""Which version a quoted figure belongs to, where the order of the words does not tell."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from reproducers.candidates import number_of
+from reproducers.reading.facts.mentions import BRANCHES
+from reproducers.reading.facts.sentences import Sentence
+
+_FORWARDS = re.compile(r"\bto\b|>|→")
+_BACKWARDS = re.compile(r"\b(?:instead of|rather than|from|was|previously|before)\b")
+_ENDS_A_SENTENCE = re.compile(r"[(,\s]*+(?:\(|(?:with|on|in|for|under|using) )")
+
+
+class Heading(NamedTuple):
+    """A version that is named without a figure, so that the lines below it may be its own."""
+
+    sentence: Sentence
+    version: str | None
+    """None where it names several, or is a section's title."""
+    start: int
+    """How many figures were quoted before it."""
+
+
+def paired_off(sentence: Sentence, places: Sequence[int], versions: Mapping[int, str]) -> list[str]:
+    """The version of each figure in a sentence that has as many of both, or none if in doubt.
+
+    "5 s instead of 1 s" tells of the later first, and "from 1.2 to 1.3" of the earlier.
+    """
+    texts = list(versions.values())
+    if len(texts) != 2 or any(places[0] < index < places[1] for index in versions):
+        return texts
+    around = min(versions) < places[0] < max(versions)
+    figures = _runs_forwards(sentence, *places)
+    named = None if around else _runs_forwards(sentence, *versions)
+    if figures == named or (around and not figures):
+        return texts
+    if figures is None:
+        return []
+    if named is not None:
+        return texts[::-1]
+    rises = BRANCHES.isdisjoint(texts) and number_of(texts[0]) < number_of(texts[1])
+    return texts if figures and rises else []
+
+
+def _runs_forwards(sentence: Sentence, first: int, second: int) -> bool | None:
+    """Whether two words are a before and an after, or the reverse. None if they are neither."""
+    link = " ".join(sentence.words[first + 1 : second]).replace("compared to", "")
+    if _BACKWARDS.search(link):
+        return False
+    between = "between" in sentence.words[:first][-3:]
+    return True if between or _FORWARDS.search(link) else None
+
+
+def named_below(
+    headings: Sequence[Heading], lines: Sequence[Sentence | None]
+) -> Iterator[tuple[int, str]]:
+    """The figures that stand above their version, by their places, each with that version.
+
+    `lines` has the line of each figure, or None for one that has its version beside it. The signs
+    are that the last such version has no figure below it, and the first figure no version above.
+    """
+    ends = [*(each.start for each in headings[1:]), len(lines)]
+    starts = [0, *(each.start for each in headings)]
+    moved: list[tuple[int, str]] = []
+    for number, (heading, start, end) in enumerate(zip(headings, starts, ends, strict=False)):
+        above = [lines[index] for index in range(start, heading.start)]
+        earlier = headings[number - 1] if number else None
+        is_free = moved or not (earlier and earlier.version) or earlier.sentence.words[-1] == "."
+        if not (heading.version and is_free and all(above) and _closes(heading.sentence, above)):
+            moved = []
+            continue
+        moved += ((index, heading.version) for index in range(start, heading.start))
+        if end == heading.start:
+            yield from moved
+            moved = []
+
+
+def _closes(sentence: Sentence, above: Sequence[Sentence | None]) -> bool:
+    """Whether it ends the output above it, or the sentence in which that output stands."""
+    last, passage = above[-1] if above else None, sentence.passage
+    if last is None or sentence.words[-1] == ":":
+        return False
+    if passage.block.fenced:
+        return passage.block is last.passage.block
+    opens = sentence.matches[0].start() < 3 and passage.number <= last.passage.number + 4
+    return opens and bool(_ENDS_A_SENTENCE.match(passage.text))

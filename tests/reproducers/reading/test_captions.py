@@ -1,0 +1,82 @@
+"""Words below a piece of code, or between two. All reports are model-written."""
+
+import pytest
+
+from reproducers.script.points import reproducer_at
+from reproducers.script.variants import setup_and_own
+from tests.support.reading import fenced, read
+
+SETUP = fenced("import numpy as np\na = np.ones(9)")
+LAYOUTS = [
+    "This {slow} is very slow, while {fast} is fast.",
+    "Running {slow} takes 15 seconds, whereas {fast} is instantaneous.",
+    "Running {fast} is instant. However {slow} takes forever.",
+    "Running {fast} is fast. However {slow} takes 2 minutes.",
+    "Running {fast} works fine, but {slow} hangs.",
+    "{slow} produces a result in ~15 seconds. In contrast: {fast} ends almost instantaneously.",
+    "{slow} is much slower than {fast}",
+    "{slow} is slow compared to {fast}",
+    "I found that {fast} is 10 times faster than {slow} which is odd.",
+    "{slow} The above is slow. The following is fast: {fast}",
+    "{fast} The above is fast. The following is slow: {slow}",
+    "{fast} This is fast. {slow} This is slow.",
+    "{slow} This is slow. {fast} This is fast.",
+    "{fast} is fast {slow} is slow",
+    "{fast} returns immediately, and {slow} never finishes.",
+    "Compare {slow} with {fast} The former is 50x slower.",
+    "Compare {fast} with {slow} The latter is 50x slower.",
+    "Compare {fast} with {slow} The first is much faster than the second.",
+    "This is fast. {fast} This is slow. {slow}",
+    "This is fast. {fast} This is slow. {slow} This is too slow for me.",
+    "pandas is fast: {fast} ours is slow: {slow}",
+]
+
+
+def report(layout, prefix=""):
+    blocks = {"slow": "np.sort(a)", "fast": "a.max()"}
+    body = layout.format(**{k: f"\n\n{fenced(prefix + code)}\n" for k, code in blocks.items()})
+    return read(SETUP + body.replace("\n ", "\n"), title="Slow arrays")
+
+
+def own_code(found, point):
+    return setup_and_own(reproducer_at(found, point))[1].text
+
+
+@pytest.mark.parametrize("prefix", ["", "%timeit "], ids=["untimed", "timed"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_words_go_to_the_code_that_they_speak_of(layout, prefix):
+    found = report(layout, prefix)
+    assert "np.sort" in own_code(found, found.claim.slow)
+    assert "a.max" in own_code(found, found.claim.fast)
+
+
+def test_indented_code_is_spoken_of_in_the_same_way():
+    found = read(f"{SETUP}\nRunning\n\n    a.max()\n\nis fast, but\n\n    np.sort(a)\n\nis slow.")
+    assert found.claim.slow.variant == "np.sort(a)"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "a.max()\n# this is fast\n\nnp.sort(a)\n# this is slow",
+        "np.sort(a)\n# slow\na.max()\n# fast",
+        "%timeit a.max()\n# fast\n%timeit np.sort(a)\n# slow",
+        "b = a + 1\n# fast\na.max()\n# slow\nnp.sort(a)\n# far too slow",
+        "# fast\na.max()\n# slow\nnp.sort(a)\n# far too slow",
+    ],
+)
+def test_comments_may_stand_below_their_statements(code):
+    found = read(SETUP + fenced(code), title="Slow arrays")
+    assert "np.sort" in own_code(found, found.claim.slow)
+
+
+@pytest.mark.parametrize(
+    ("layout", "names"),
+    [
+        ("Running {fast} is fast, but {slow} is slow.", ["a.max()", "np.sort(a)"]),
+        ("Compare {slow} with {fast} The former is slower.", ["np.sort(a)", "a.max()"]),
+        ("Sorting: {slow} Maximum: {fast} The former is slower.", ["Sorting", "Maximum"]),
+    ],
+)
+def test_half_a_sentence_is_no_name(layout, names):
+    assert [each.name for each in report(layout).variants] == names

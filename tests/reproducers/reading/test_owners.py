@@ -1,0 +1,93 @@
+"""Figures and versions in an order that misleads. All reports are model-written."""
+
+import pytest
+
+from tests.support.reading import TIMED, fenced, read
+
+FAST, SLOW = (f"\n\n{fenced(f'{ms} ms per loop', '')}\n" for ms in (10, 50))
+
+
+def claim_of(words):
+    return read(f"{fenced(TIMED)}\n{words}", title="Performance of ones").claim
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "It takes 5 s instead of 1 s after going from 1.8.0 to 1.9.0.",
+        "Going from 1.8.0 to 1.9.0 it takes 5 s, up from 1 s.",
+        "It went from 1 s to 5 s when I upgraded to 1.9.0 from 1.8.0.",
+        "It went from 1 s to 5 s with 1.9.0 (was on 1.8.0).",
+        "With 1.9.0 rather than 1.8.0 it goes from 1 s to 5 s.",
+        "With 1.9.0 instead of 1.8.0 it takes 5 s instead of 1 s.",
+        "Downgrading from 1.9.0 to 1.8.0 cuts it from 5 s to 1 s.",
+        "1.9.0 takes 5 s instead of 1 s in 1.8.0.",
+        "1.8.0 vs 1.9.0: 1 s vs 5 s.",
+        "1.8.0 vs 1.9.0: from 1 s to 5 s.",
+        f"I get{FAST}with 1.8.0 and{SLOW}with 1.9.0.",
+        f"I get{FAST}on 1.7.0,{FAST}on 1.8.0 and{SLOW}on 1.9.0.",
+        f"This gives{SLOW}on 1.9.0. Downgrading to 1.8.0 gives{FAST}",
+        fenced("50 ms per loop\nnumpy 1.9.0\n\n10 ms per loop\nnumpy 1.8.0", ""),
+        fenced("numpy 1.8.0\n10 ms per loop\nnumpy 1.9.0\n50 ms per loop\nnumpy 1.9.0", ""),
+        f"with numpy 1.8.0{FAST}with numpy 1.9.0{SLOW}",
+    ],
+)
+def test_each_figure_goes_to_its_own_version(words):
+    claim = claim_of(words)
+    assert (claim.good, claim.bad, claim.factor) == ("1.8.0", "1.9.0", 5)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "With 1.9.0 versus 1.8.0 the time rises from 1 s to 5 s.",
+        "From 1.8.0 to 1.9.0 it is 5 s against 1 s.",
+        "1.8.0 takes 10 s and 1.9.0 takes 5 s more.",
+        "1.8.0 takes 10 s and 1.9.0 adds another 5 s.",
+        "1.9.0 is 5 s slower than 1.8.0, which takes 10 s.",
+    ],
+)
+def test_a_figure_whose_version_is_in_doubt_or_that_is_a_difference_decides_nothing(words):
+    claim = claim_of(words)
+    assert (claim.good, claim.bad, claim.factor) == ("1.8.0", "1.9.0", None)
+
+
+@pytest.mark.parametrize(
+    ("words", "good", "bad"),
+    [
+        ("It is slow on 1.9.0, unlike 1.8.0.", "1.8.0", "1.9.0"),
+        ("It takes too long on 1.9.0, unlike 1.8.0.", "1.8.0", "1.9.0"),
+        ("Slow on 1.9.0, previously 1.8.0.", "1.8.0", "1.9.0"),
+        ("It is slow with 1.9.0 (was on 1.8.0).", "1.8.0", "1.9.0"),
+        ("Slow since we replaced 1.8.0 with 1.9.0.", "1.8.0", "1.9.0"),
+        ("Slow since 1.8.0 was replaced by 1.9.0.", "1.8.0", "1.9.0"),
+        ("Replacing 1.9.0 with 1.8.0 fixes it.", "1.8.0", "1.9.0"),
+        ("Replacing 1.8.0 with 1.9.0 fixes it.", "1.9.0", "1.8.0"),
+        ("If I uninstall 1.9.0 and install 1.8.0, it is fast.", "1.8.0", "1.9.0"),
+        ("We are stuck on 1.8.0 because 1.9.0 is too slow.", "1.8.0", "1.9.0"),
+        ("This slowdown keeps us on 1.8.0.", "1.8.0", None),
+        ("This slowdown prevents us from upgrading to 1.9.0.", None, "1.9.0"),
+        ("It is slow unless I use 1.8.0.", "1.8.0", None),
+        ("It is slow in all versions except 1.8.0.", "1.8.0", None),
+        ("It is fast in all versions except 1.9.0.", None, "1.9.0"),
+        ("It is slow above 1.8.0.", "1.8.0", None),
+        ("It is fast below 1.9.0.", None, "1.9.0"),
+        ("The test works fine (i.e. runs forever) with numpy 1.8.0.", "1.8.0", None),
+        ("It works (slowly) on 1.9.0.", None, "1.9.0"),
+        ("It is slow unless I copy it on 1.9.0.", None, "1.9.0"),
+        ("It is slow except for floats on 1.9.0.", None, "1.9.0"),
+        ("The call is stuck on 1.9.0.", None, "1.9.0"),
+    ],
+)
+def test_a_version_is_not_given_what_is_said_of_its_opposite(words, good, bad):
+    claim = claim_of(words)
+    assert (claim.good, claim.bad) == (good, bad)
+
+
+def test_an_upgrade_of_python_is_set_against_the_older_python_that_is_named():
+    found = read(
+        "I upgraded my application to python 3.12.\n\nIt takes 30 seconds there. The same on "
+        f"python 3.11 takes less than a second.\n\n{fenced(TIMED)}\nThat is with numpy 1.26.0"
+    )
+    assert (found.claim.fast.python, found.claim.slow.python) == ("3.11", "3.12")
+    assert found.claim.status("order") == "guessed"
