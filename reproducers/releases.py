@@ -356,8 +356,8 @@ def _settled(reproducer: Reproducer, builds: Builds) -> tuple[Settled, Claim]:
     found = settle(reproducer.candidates, builds, reproducer.reported)
     if claim.good in reproducer.commits and not (found.good and found.bad):
         return found, claim
-    # Which of two variants is the slow one does not depend on the index.
-    unsettled = ("good", "bad") if claim.slow else _ENDS
+    # Which of two variants or metrics is the slow one does not depend on the index.
+    unsettled = ("good", "bad") if claim.slow or claim.metrics else _ENDS
     rest = {part: each for part, each in claim.evidence.items() if part not in unsettled}
     update = {"good": found.good, "bad": found.bad, "evidence": rest | found.evidence}
     return found, claim.model_copy(update=update)

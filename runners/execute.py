@@ -24,6 +24,7 @@ from runners.environments.sources import one_name_each, with_merge_base
 from runners.explaining import explain
 from runners.failing_lines import with_lines_left_out, without_failing_lines
 from runners.faults import check_room, disk_failure, failure, is_of_the_disk
+from runners.guessed_sizes import with_guessed_sizes
 from runners.holders import with_holder
 from runners.outages import Outage
 from runners.run_context import RunContext, open_run_context
@@ -33,7 +34,12 @@ from runners.settings import RunnerSettings
 from runners.shown_values import with_values_shown
 from runners.small_leaks import with_small_leak
 from runners.spelling import spelling_warnings
-from runners.stand_ins import compared_where_it_runs, for_uninstallable, without_baseline
+from runners.stand_ins import (
+    compared_where_it_runs,
+    for_uninstallable,
+    in_the_release_before,
+    without_baseline,
+)
 from runners.timed_inputs import with_timed_inputs
 from runners.trial import on_fitting_device
 from runners.unavailable import refusal
@@ -127,6 +133,8 @@ def _measure(context: RunContext, checkpoint: str | None) -> Result:
         selection, result = without_baseline(context, selection, result)
         result = with_values_shown(context, selection.targets, result)
         selection, result = with_earlier_baseline(context, selection, result)
+        selection, result = in_the_release_before(context, selection, result)
+        result = with_guessed_sizes(context, selection.targets, result)
         result = with_small_leak(context, selection.targets, result)
         result = with_holder(context, selection.targets, result)
         result = with_blame_check(context, selection.targets, result)

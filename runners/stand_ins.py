@@ -1,5 +1,6 @@
 """Another release in place of one that cannot answer a question about a single version."""
 
+from datetime import timedelta
 from functools import partial
 
 from reproducers.axes import asks_about_axis, axes_of
@@ -7,11 +8,14 @@ from reproducers.releases import OVERRIDE, Selection, Target
 from reproducers.result import Result, Subject
 from reproducers.verdict.lookup import deciding_subject
 from reproducers.verdict.one_version import only_subject
+from reproducers.verdict.outcome import outcome_of
 from runners.comparing import prepare
 from runners.fewer_repeats import compare_within_budget
 from runners.run_context import RunContext
 from runners.second_try import second_try
 from runners.unavailable import cause_of, nearest_that_runs
+
+_NEW = timedelta(days=60)
 
 
 def for_uninstallable(context: RunContext, selection: Selection) -> Selection:
@@ -52,6 +56,31 @@ def compared_where_it_runs(context: RunContext, selection: Selection) -> tuple[S
             if stands:
                 return moved, result
     return selection, result
+
+
+def in_the_release_before(
+    context: RunContext, selection: Selection, result: Result
+) -> tuple[Selection, Result]:
+    """Where a guessed version shows nothing and was new, the reporter may have had the one before.
+
+    One of the report's own day may even be the fix. The result counts only if it confirms.
+    """
+    only, day = _only_version(context, selection), context.plan.reproducer.reported
+    reason = outcome_of(result).reason
+    if not (only and only.date and day and reason and reason.code == "version_unknown"):
+        return selection, result
+    manager = context.environments
+    release = manager.builds().before(only.version) if day - only.date <= _NEW else None
+    if release is None or not manager.prepare([manager.target(release)]).environments:
+        return selection, result
+    cause = f"`{only.version}` was new then, and does not show what is reported."
+    moved = _replaced(selection, manager.target(release), cause)
+
+    def confirms(again: Result) -> bool:
+        return _is_answered(moved, again) and outcome_of(again).kind == "reproduced"
+
+    result, stands, _ = second_try(context, result, moved.targets, answers=confirms)
+    return moved if stands else selection, result
 
 
 def without_baseline(

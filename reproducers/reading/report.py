@@ -15,10 +15,11 @@ from reproducers.reading.code.snippets import Snippet, snippets_in
 from reproducers.reading.facts.claims import claim_in, subject_of
 from reproducers.reading.facts.commits import commits_in
 from reproducers.reading.facts.installed import installed_in
+from reproducers.reading.facts.labelled_timings import with_quoted_labels
 from reproducers.reading.facts.links import may_need_files, needed_links
 from reproducers.reading.facts.machines import flavour_in, python_in
 from reproducers.reading.facts.passages import passages_of
-from reproducers.reading.facts.sentences import sentences_of
+from reproducers.reading.facts.sentences import prose_in, sentences_of
 from reproducers.reading.facts.settings import settings_in
 from reproducers.reading.facts.slow_side import sign_of
 from reproducers.reading.facts.surroundings import surroundings_in, varied
@@ -36,11 +37,12 @@ from reproducers.reading.script import (
 from reproducers.reading.text import check_size
 from reproducers.reading.unrun import unrun_in
 from reproducers.reading.variants import compared_code, without_variants
-from reproducers.reproducer import Report, Reproducer
+from reproducers.reproducer import Evidence, Report, Reproducer
 from reproducers.script.devices import gpu_need
 from reproducers.script.inputs import addresses_in, file_name
 from reproducers.script.repairs import conventional_imports, is_third_party
 from reproducers.script.syntax import source_of
+from reproducers.script.variants import has_marks, times_only_later_work
 
 _READS_ARGUMENTS = re.compile(r"\bargv\b|argparse|optparse|\bclick\b|\btyper\b|\bfire\b|\babsl\b")
 
@@ -69,6 +71,8 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     choice, links, path, args = _script_or_links(choice, document.blocks, commands, tested)
     source = source_of(choice.code) if choice.code else None
 
+    if about[0] == "import" and source and times_only_later_work(source):
+        about = "time", Evidence(status="guessed", text="The script times none of its imports.")
     passages = passages_of(document.blocks, {n for snippet in snippets for n in snippet.numbers})
     sentences = sentences_of(passages)
     among = Package.named(package, source.imports if source else ())
@@ -92,6 +96,9 @@ def read_report(report: Report, package: str | None) -> Reproducer:
             choice, claim, versions.candidates, document.blocks, sentences
         )
         source = source_of(choice.code) if choice.code else None
+    asks_cost = claim.alone and claim.about == "time" and not (around or claim.metrics)
+    if source and asks_cost and not has_marks(source.text):
+        claim = with_quoted_labels(claim, versions.figures, prose_in(sentences), source)
     if args:
         notes.append(f"The script's arguments are `{' '.join(args)[:200]}`; see `--args`.")
     if claim.metrics:

@@ -76,7 +76,7 @@ class Repeats:
             for node in self._source.nodes
             if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
         )
-        means = [each for each in divisors if each and _whole_number(each) in written]
+        means = [each for each in divisors if each and whole_number(each) in written]
         return len(written) == 1 and all(c.node is each for c in self.counts for each in means)
 
     def total_of(self, first_line: int) -> int | None:
@@ -148,7 +148,7 @@ class Repeats:
 
     def _count(self, repeater: ast.For | ast.Call, node: ast.expr) -> Iterator[Count]:
         value = self._value(node)
-        if value is None or (written := _whole_number(value)) is None:
+        if value is None or (written := whole_number(value)) is None:
             return
         # A name that also divides the total changes there too, so the printed mean stays true.
         at_source = isinstance(node, ast.Name) and self._only_counts(node.id, repeater, node)
@@ -200,7 +200,7 @@ def _limit_of(loop: ast.For) -> ast.expr | None:
     return None
 
 
-def _whole_number(node: ast.expr) -> int | None:
+def whole_number(node: ast.expr) -> int | None:
     match node:
         case ast.Constant(value=int(value)):
             return value

@@ -111,6 +111,15 @@ def timing_statements(source: ParsedSource, *earlier: ParsedSource) -> list[ast.
     ]
 
 
+def times_only_later_work(source: ParsedSource) -> bool:
+    """Whether it has a clock, and every import, be it in a string or a function, is done before."""
+    if not timing_statements(source):
+        return False
+    start = next(node.lineno for node in source.body if not isinstance(node, IMPORTS))
+    rest = "\n".join(source.uncommented.split("\n")[start - 1 :])
+    return not re.search(r"import|reload|subprocess|system\(", rest)
+
+
 def changed_by(node: ast.stmt, source: ParsedSource) -> set[str]:
     """The names that a statement binds, or assigns to a part of."""
     stores = (

@@ -142,7 +142,10 @@ def _on_contrast(result: Result, claim: Claim) -> Iterator[Remark]:
     if result.verdict == "faster":
         yield Remark("point_guessed")
     judged = {each.b for each in result.contrasts}
-    if subject and claim.metrics and set(matching(claim.metrics[1], subject.metrics)) - judged:
+    left_out = (
+        subject and claim.metrics and set(matching(claim.metrics[1], subject.metrics)) - judged
+    )
+    if left_out or claim.status("order") == "guessed":
         yield Remark("variants_guessed")
 
 

@@ -156,3 +156,25 @@ def test_a_guessed_baseline_in_which_the_script_fails_leaves_one_version(tmp_pat
     if outcome == "measured":
         assert "in 2.0. The newest release, 3.0, is " in headline(result)
         assert "the script fails in 1.0" in result.guesses[0]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "released", "title", "answer"),
+    [
+        (UNEVEN, "2023-06-01", "It is slow", ("reproduced", "1.0")),
+        (EVEN, "2023-06-01", "It is slow", ("measured", "1.1")),
+        (UNEVEN, "2023-02-01", "It is slow", ("measured", "1.1")),
+        (UNEVEN, "2023-06-01", "It is slow in subject 1.1", ("measured", "1.1")),
+    ],
+    ids=["mended that day", "never there", "long out", "named"],
+)
+def test_a_guessed_release_that_was_new_gives_way_to_the_one_before(
+    tmp_path, earlier, released, title, answer
+):
+    with LocalIndex() as index:
+        index.add("subject", "1.0", earlier, uploaded="2023-01-01", python="==3.11.*")
+        index.add("subject", "1.1", EVEN, uploaded=released, python="==3.11.*")
+        result = run_plan(dated_plan(title, SCRIPT), index, tmp_path)
+    assert (result.outcome, result.subjects[0].version) == answer
+    told = any(each.startswith("`1.1` was new then") for each in result.guesses)
+    assert told == (answer[0] == "reproduced")

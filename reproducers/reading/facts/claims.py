@@ -1,6 +1,5 @@
 """What a report says is slower than what, and by how much."""
 
-import ast
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
@@ -11,10 +10,11 @@ from reproducers.metrics.details import DETAIL
 from reproducers.metrics.units import word_set, words_of
 from reproducers.reading.blocks import Block
 from reproducers.reading.facts.commits import CommitMention
+from reproducers.reading.facts.labelled_timings import labels_in_sentences
 from reproducers.reading.facts.leaks import growth_claimed
 from reproducers.reading.facts.machines import hardware_in, python_2_in
 from reproducers.reading.facts.passages import Passage
-from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, is_wish, tone_before
+from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, is_wish
 from reproducers.reading.facts.reported_timings import MAX_FIGURES
 from reproducers.reading.facts.scaling import scaling_in
 from reproducers.reading.facts.sentences import TAKING, Sentence, prose_in, tone_of
@@ -69,9 +69,7 @@ _DRIFT = re.compile(
     r"|(?:slow|degrad|increas|longer)\w*+ (?:down )?"
     r"(?:over time|with (?:each|every) (?:call|iter)))"
 )
-_APART = {(True, False), (False, True)}
 _MOST_CALLS = 20
-_NAME = re.compile(r"[a-z][a-z\d_]+")
 _MEMORY = word_set("memory mem oom ram rss memoryerror freed collected deallocated")
 _IMPORTED = word_set("csv data file error")
 """Beside these, "import" is not about the time that an import takes."""
@@ -96,10 +94,6 @@ _HISTORY_PAIRS = {
     ("than", "before"),
 }
 """Signs that a report means an earlier version, though it may name none."""
-_COMMON = word_set(
-    "the and for with time than same much cpu gpu when is in on of to as it an np pd df using "
-    "times took"
-)
 
 
 def subject_of(blocks: Sequence[Block]) -> tuple[About, Evidence]:
@@ -155,6 +149,7 @@ def claim_in(
     if has_words and not (complains or versions.candidates or commits):
         complains = not hints_at_a_change(prose)
     one_end = complains and not (ends.good or ends.first or any(c.blamed for c in commits))
+    has_ends = ends.good and ends.bad
     return Claim(
         alone=bool(one_end) and not ends.has_rivals and not any(map(recalls, prose)),
         good=ends.good,
@@ -162,7 +157,7 @@ def claim_in(
         factor=factor,
         about=about[0],
         scaling=scaling,
-        metrics=_metrics(prose, source) if source and not (ends.good and ends.bad) else None,
+        metrics=labels_in_sentences(prose, source) if source and not has_ends else None,
         calls=_calls(complaints, source),
         suspects=tuple(c.text for c in commits if c.blamed and c.text != ends.good),
         figures=tuple(quoted.figure for quoted in versions.figures[:MAX_FIGURES]),
@@ -321,40 +316,3 @@ def _ratio(versions: Versions, ends: Settled) -> tuple[float, Evidence] | None:
     text = f"{ends.good}: {good[0].figure.text}, {ends.bad}: {bad[0].figure.text}"
     evidence = Evidence(status="stated" if good[0].kind else "guessed", text=text)
     return round(bad[0].cost / good[0].cost, 2), evidence
-
-
-def _metrics(prose: Sequence[Sentence], source: ParsedSource) -> tuple[str, str] | None:
-    """Two words that the prose sets against each other, and that label the script's output."""
-    options = {node.value for node in source.nodes if isinstance(node, ast.keyword)}
-    labels = [text for node, text in source.strings if node not in options and len(text) < 200]
-    labels += [
-        part.value
-        for node in source.nodes
-        if isinstance(node, ast.JoinedStr)
-        for part in node.values
-        if isinstance(part, ast.Constant) and isinstance(part.value, str)
-    ]
-    if ".__name__" in source.masked:
-        labels += [node.name for node in source.nodes if isinstance(node, ast.FunctionDef)]
-    worded = [set(_NAME.findall(label.lower())) for label in labels[:200]]
-    for sentence in prose:
-        words = sentence.words
-        pivot = next((i for i, word in enumerate(words) if word in CONTRASTS), 0)
-        end = next((i for i, word in enumerate(words) if i > pivot and word in BREAKS), None)
-        left, right = _names(words[:pivot]), _names(words[pivot + 1 : end])
-        sign = tone_before(sentence, pivot).sign
-        pairs = [
-            ((True, True) in sides, (other, one) if sign > 0 else (one, other))
-            for one in left
-            if sign and one not in right
-            for other in right
-            if other not in left
-            if (sides := {(one in label, other in label) for label in worded}) >= _APART
-        ]
-        if pairs:  # Two words that share a label are less likely to be the rivals.
-            return min(pairs, key=lambda pair: pair[0])[1]
-    return None
-
-
-def _names(words: Sequence[str]) -> list[str]:
-    return [name for name in _NAME.findall(" ".join(words)) if name not in _COMMON][:20]

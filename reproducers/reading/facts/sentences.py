@@ -32,6 +32,7 @@ _ILL_WORDS = word_set(
     "worse worst bad longer sluggish forever ages broken loses poor problematic stuck quadratic "
     "oom happens happen happened occurs occur shows seen present persists reproducible"
 )
+_SPECIMENS = word_set("example examples code script snippet case")
 _WELL = word_set(
     "fast faster fastest quick quicker quickly fine good ok okay better instant instantly "
     "instantaneous instantaneously immediately unaffected normal normally works worked working "
@@ -200,6 +201,8 @@ def _has_another_sense(words: Sequence[str], index: int) -> bool:
 def _sign(words: Sequence[str], index: int) -> int:
     word, before = words[index], words[index - 1] if index else ""
     if word in _TROUBLES or (before, word) in (("no", "longer"), ("any", "longer"), ("as", "well")):
+        return 0
+    if word == "reproducible" and not _SPECIMENS.isdisjoint(words[index + 1 : index + 2]):
         return 0
     if word.startswith(_ILL) or word in _ILL_WORDS or (before, word) == ("as", "long"):
         return 1
