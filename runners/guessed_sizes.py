@@ -9,11 +9,11 @@ from reproducers.plan import Plan
 from reproducers.releases import Target
 from reproducers.rendering.remarks import words_for
 from reproducers.result import SCRIPT_TIME, Result
-from reproducers.written_sizes import written_sizes
 from reproducers.verdict.one_version import only_subject
 from reproducers.verdict.outcome import scaling_answer_to
 from reproducers.verdict.remarks import Remark
 from reproducers.verdict.scaling import fitted
+from reproducers.written_sizes import written_sizes
 from runners.run_context import RunContext
 from runners.second_try import second_try
 

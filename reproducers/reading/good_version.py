@@ -19,6 +19,11 @@ _OF_SOMETHING_ELSE = re.compile(
     r"|\binstalled (?:\S+ ){0,2}(?:without|fine)"
 )
 _OF_A_RELEASE = re.compile(r"\b(?:than|after|above|same|even|instead)\b")
+_WITH_AN_INPUT = re.compile(
+    r"\b(?:with|for) (?:\w+ ){0,2}(?!(?:me|us|it|this|that|them|code|script|example|data)\b)"
+    r"([a-z]\w+)`? (?:on|in|with) (?:\w+ )?v?$"
+)
+_ONCE = re.compile(r"\b(?:was|were|had|did|worked|ran)\b")
 _PROVISO = re.compile(r"\b(?:if|when)\b")
 _OTHER_MATTER = re.compile(
     r"(?i)^\W*(?:(?:a different|another|some other) (?:call|function|method|operation)"
@@ -26,13 +31,17 @@ _OTHER_MATTER = re.compile(
 )
 
 
-def with_lone_praise_checked(versions: Versions, sentences: Sequence[Sentence]) -> Versions:
+def with_lone_praise_checked(
+    versions: Versions, sentences: Sequence[Sentence], script: str
+) -> Versions:
     """A report's only version is the reporter's own where something else is what it praises."""
     ends = settle(versions.candidates)
     if not ends.good or len({*ends.versions, *ends.installed}) > 1:
         return versions
     praised = (each for each in versions.candidates if each.role in ("good", "fixed"))
-    if not all(map(_praises_something_else, praised)) or hints_at_a_change(prose_in(sentences)):
+    prose = prose_in(sentences)
+    others = (_praises_something_else(p) or _names_another_input(p, prose, script) for p in praised)
+    if not all(others) or hints_at_a_change(prose):
         return versions
     return replace(versions, candidates=_without_roles(versions.candidates))
 
@@ -45,6 +54,15 @@ def _praises_something_else(praise: Candidate) -> bool:
     is_ill = complains and any(word.startswith("slow") for word in words_of(after))
     is_else = is_ill or _PROVISO.search(after) or _OF_SOMETHING_ELSE.search(text)
     return bool(is_else) and not _OF_A_RELEASE.search(text)
+
+
+def _names_another_input(praise: Candidate, prose: Sequence[Sentence], script: str) -> bool:
+    """As in "it is fine with floats on 1.4", where nothing else speaks of floats."""
+    said = _WITH_AN_INPUT.search(praise.quote.lower().partition(praise.text)[0])
+    if not said or _OF_A_RELEASE.search(praise.quote) or _ONCE.search(praise.quote):
+        return False
+    rest = [script, *(each.quote() for each in prose if praise.text not in each.quote())]
+    return said[1].removesuffix("s") not in " ".join(rest).lower()
 
 
 def with_good_version_checked(

@@ -78,7 +78,8 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     among = Package.named(package, source.imports if source else ())
     versions = versions_in(sentences, among, of_memory=about[0] == "memory")
     commits = commits_in(sentences, tested)
-    versions = versions if commits else with_lone_praise_checked(versions, sentences)
+    if not commits:
+        versions = with_lone_praise_checked(versions, sentences, choice.code or "")
     settings = settings_in(passages, commands, source.uncommented if source else "")
     claim = claim_in(passages, sentences, versions, commits, about, source)
     imports = source.imports if source else ()

@@ -23,6 +23,7 @@ from reproducers.reading.facts.slow_side import (
     Ranking,
     by_figures,
     by_labels,
+    by_place,
     by_sentences,
     comparisons_in,
     most_certain,
@@ -72,6 +73,7 @@ def compared_code(
             for side, libraries in zip(found.sides, found.libraries, strict=True)
         ]
         magics = all(has_magic(side.code) for side in found.sides)
+        timeits = magics or all("timeit" in side.code for side in found.sides)
         if any(speaks_of_the_past(s.label) or _VERSION.search(s.label) for s in sides):
             break
         # "The slow version" of code that does the same is a version of the package.
@@ -79,7 +81,7 @@ def compared_code(
             break
         if claim.metrics and not magics:
             break
-        worded = [by_labels(sides), by_sentences(sides, comparisons)]
+        worded = [by_labels(sides), by_sentences(sides, comparisons), by_place(sides, prose)]
         quoted = by_figures(sides, said, claim.factor, comparisons, title)
         ranking = most_certain([quoted, *worded])
         sizes = len(sides) > 2 and len({_NUMBERS.sub("", side.code) for side in sides}) == 1
@@ -91,7 +93,7 @@ def compared_code(
             compared = stated or bool(quoted and quoted.is_stated)
         elif ranking:
             compared = any(
-                (*worded, magics, titled, comparisons, found.are_alike, asks_nothing_else)
+                (*worded, timeits, titled, comparisons, found.are_alike, asks_nothing_else)
             )
         else:
             compared = bool(comparisons) and (magics or len(sides) == 2)

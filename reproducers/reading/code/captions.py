@@ -24,11 +24,6 @@ _OF_SPEED = re.compile(r"(?i)slow|fast|quick|instant|hang|forever")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\d\s])")
 _TURN = re.compile(r"(?i)(?:,? (?:while|whereas|but|however|yet)|,? and|;)(?!\w)")
 _SETS_AGAINST = re.compile(r"\b(?:than|compared (?:to|with))\b")
-_BY_PLACE = re.compile(
-    r"(?i)\bthe (?:(former|first(?: (?:one|snippet|form|approach|variant))?)"
-    r"|latter|second(?: (?:one|snippet|form|approach|variant))?)"
-    r" (?:is|was|takes|took|runs|hangs)\b(?:(?! while | whereas | but | and )[^,;.]|\.\d)*"
-)
 
 
 def captioned(
@@ -44,7 +39,7 @@ def captioned(
     for index, (line, said) in enumerate(zip(lines[:-1], below, strict=False), 1):
         if said and _leads(line, found[index]):
             found[index] = replace(found[index], lead=line[len(said) :].strip(" ,;")[-300:])
-    return _with_words_by_place(found, lines)
+    return found
 
 
 def with_comments_beside(snippet: Snippet, sign_of: SignOf) -> Snippet:
@@ -121,12 +116,3 @@ def _is_setup(snippet: Snippet, later: Sequence[Snippet]) -> bool:
     """Whether it ends by making what the next piece uses."""
     made = {name for node in snippet.source.body[-1:] for name in changed_by(node, snippet.source)}
     return any(made & each.source.undefined for each in later[:1])
-
-
-def _with_words_by_place(snippets: list[Snippet], lines: Sequence[str]) -> list[Snippet]:
-    """Below two pieces, "the former is slower" and "the second takes 2 s" are of one each."""
-    for index, line in enumerate(lines[1:], 1):
-        for said in _BY_PLACE.finditer(line):
-            place = index - bool(said[1])
-            snippets[place] = replace(snippets[place], sequel=said[0])
-    return snippets

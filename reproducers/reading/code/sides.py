@@ -363,8 +363,11 @@ def _timed_parts(snippet: Snippet, sources: Sequence[ParsedSource]) -> list[Side
 
 
 def _first_round(parts: list[Side]) -> list[Side]:
-    """Timings that are all typed again, with no code or comment between, count once."""
-    codes = [part.code.strip() for part in parts]
+    """Timings that are all typed again, with no code or comment between, count once.
+
+    So they do with another `number=`.
+    """
+    codes = [_COUNT.sub("", part.code).strip() for part in parts]
     first = list(dict.fromkeys(codes))
     if len(first) < 2 or codes != first * (len(codes) // len(first)):
         return parts

@@ -21,14 +21,18 @@ _FAR_OFF = 3
 _LINES_AFTER = 15
 _SHORT_NAME = 5
 """The length of a package's name, such as `numpy`, which says nothing of the work."""
-_BARE = re.compile(r"(?:\D*\s)?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)")
-"""A line on which a script printed a time without a unit."""
+_BARE = re.compile(r"(?:\D*\s)?\[?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)(?:(?:, \d+\.[\de-]+)++\])?")
+"""A line on which a script printed a time without a unit, or the list from `timeit.repeat`."""
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+ ?s|(?!\d{3}\D)\d+ ?[mµμun]s)|(?<=\b0),(?=\d+ ?\ws)")
 """As in `1,234 s`, `2,5 ms` and `0,250 ms`, but not `1,250 ms`."""
 _SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
 _TOKEN = re.compile(r"\w+")
 _NO_FIGURE = re.compile(r"slowest run|sleep|^\s*(?:user|sys)\s+\d")
-_CLAUSES = re.compile(r"[,;] | (?:and|but|while|whereas) ")
+_CLAUSES = re.compile(r"[,;] | (?:and|but|while|whereas|instead of|against|vs\.?|compared to) ")
+_BY_PLACE = re.compile(
+    r"(?i)\bthe (?:(former|first)|latter|second)(?: (?:one|line|snippet|form|approach|variant))?"
+    r" (?:is|was|takes|took|runs|hangs)\b.*"
+)
 _OF_A_TIMER = re.compile(r"per loop|Wall time|^\s*real\s+\d")
 _OF_THE_PAST = word_set(
     "before previous previously earlier older old newer was release releases version versions "
@@ -140,6 +144,16 @@ def by_labels(sides: Sequence[Described]) -> Ranking | None:
     return Ranking(slow, fast, Evidence(status="stated" if both else "guessed", text=text))
 
 
+def by_place(sides: Sequence[Described], prose: Sequence[Sentence]) -> Ranking | None:
+    """From "the former is slower", or "the second is fast", below two sides."""
+    below = (each.quote() for each in prose if each.passage.number >= sides[-1].place.stop)
+    for clause in (each for text in below for each in _CLAUSES.split(text) if len(sides) == 2):
+        if (said := _BY_PLACE.search(clause)) and (sign := sign_of(said[0])):
+            slow = int(bool(said[1]) == (sign < 0))
+            return Ranking(slow, 1 - slow, Evidence(status="guessed", text=said[0]))
+    return None
+
+
 def _is_of_another(label: str, own: frozenset[str], every: Sequence[frozenset[str]]) -> bool:
     """As where "A is slower than B" stands above B."""
     subject, _, rival = map(_telling, label.partition(" than "))
@@ -172,6 +186,7 @@ def by_figures(
     elif len(after[-1]) == len(sides) and not any(after[:-1]):
         figures = after[-1]
         sure = all(_OF_A_TIMER.search(line) or "first" in line.lower() for _, line in figures)
+        figures = _by_name(sides, figures) or figures
     else:
         gaps = (range(side.place.stop, end) for side, end in zip(sides, ends, strict=True))
         bare = [list(_bare_times(said.get(number, "") for number in gap)) for gap in gaps]
@@ -183,6 +198,7 @@ def by_figures(
             figures = list(_bare_times(said.get(number, "") for number in above))
         if len(figures) != len(sides):
             return None
+        figures = figures if sure else _by_name(sides, figures) or figures
         labelled = zip(sides, figures, strict=True)
         sure = sure or all(
             side.label and text.startswith(side.label) for side, (_, text) in labelled
@@ -194,6 +210,18 @@ def by_figures(
     text = " / ".join(dict.fromkeys(figures[index][1].strip()[:90] for index in (slow, fast)))
     evidence = Evidence(status="stated" if sure else "guessed", text=text)
     return Ranking(slow, fast, evidence, round(seconds[slow] / seconds[fast], 2))
+
+
+def _by_name(
+    sides: Sequence[Described], figures: Sequence[tuple[float, str]]
+) -> list[tuple[float, str]]:
+    """The figures in the order of the sides, if the words beside each name one side alone."""
+    lines = dict.fromkeys(line for _, line in figures)
+    if len(lines) < len(figures):
+        figures = list(_timings([each for line in lines for each in _CLAUSES.split(line)]))
+    named = [[each for each in figures if own & _telling(each[1])] for own in _own_words(sides)]
+    found = [each[0] for each in named if len(each) == 1]
+    return found if len(set(found)) == len(sides) else []
 
 
 def _meant_pair(

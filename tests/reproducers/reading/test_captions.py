@@ -80,3 +80,28 @@ def test_comments_may_stand_below_their_statements(code):
 )
 def test_half_a_sentence_is_no_name(layout, names):
     assert [each.name for each in report(layout).variants] == names
+
+
+TIMEITS = "%timeit a.max()\n%timeit np.sort(a)"
+CALLS = "print(timeit.{0}(a.max, number={1}))\nprint(timeit.{0}(lambda: np.sort(a), number={1}))\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (TIMEITS, "The second is 100 times slower."),
+        (TIMEITS, "The former is 100 times faster than the latter."),
+        (TIMEITS, "It takes 3 s for sort instead of 2 ms for max."),
+        (TIMEITS, "sort takes 3 s, max takes 2 ms."),
+        (TIMEITS, fenced("sort: 3 s\nmax: 2 ms", "")),
+        (TIMEITS, "| call | time |\n|---|---|\n| sort | 3 s |\n| max | 2 ms |"),
+        (CALLS.format("timeit", 9), fenced("0.0021\n3.0012", "")),
+        (CALLS.format("timeit", 9), fenced("sort 3.0012\nmax 0.0021", "")),
+        (CALLS.format("repeat", 9), fenced("[0.0021, 0.0022]\n[3.0012, 3.1001]", "")),
+        (CALLS.format("timeit", 9) + CALLS.format("timeit", 90), "sort is slower than max."),
+    ],
+)
+def test_what_follows_one_block_is_shared_out_by_name_or_by_place(code, words):
+    found = read(SETUP + fenced(f"import timeit\n{code}") + words, title="Slow arrays")
+    assert "np.sort" in own_code(found, found.claim.slow)
+    assert len(found.variants) == 2

@@ -703,10 +703,8 @@ def test_a_word_of_praise_in_another_sense_makes_no_version_the_good_one(words, 
         "On 1.8.1 small shapes are fast, large ones are slow.",
         "My workaround on 1.8.1 is to use a loop.",
         "I thought this was fixed in 1.8.1.",
-        pytest.param(
-            "There is no problem with points on 1.8.1.",
-            marks=pytest.mark.xfail(reason="nothing shows that points are meant", strict=True),
-        ),
+        "There is no problem with points on 1.8.1.",
+        "It is fine for plain lists in shapely 1.8.1.",
         "I installed 1.8.1 without problems.",
     ],
 )
@@ -740,3 +738,16 @@ def test_a_negation_between_two_versions_is_of_the_second(words, good, bad):
 def test_a_negation_that_is_not_of_the_trouble_states_no_order(words):
     claim = planned(f"# Sums\n\n{words}\n\n{fenced(TIMED)}").reproducer.claim
     assert claim.status("order") != "stated"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "There is no problem with sums on 1.8.1.",
+        "It works fine for me on 1.8.1.",
+        "It is fine with this script on 1.8.1.",
+        "It worked fine for years on 1.8.1.",
+    ],
+)
+def test_praise_of_the_reported_work_keeps_a_lone_version_the_good_one(words):
+    assert chosen(f"# Slow sums\n\n{words}\n\n{fenced(TIMED)}").claim.good == "1.8.1"
