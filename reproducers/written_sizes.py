@@ -1,62 +1,98 @@
-"""The numbers in a script that may be the size of its work, each made into a parameter."""
+"""The numbers in a script that may be the size of its work, each made into a parameter.
+
+Only one place changes at a time, so that `rand(n, n)` or two nested loops still grow linearly.
+"""
 
 import ast
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from reproducers.metrics.sizes import is_given_to_an_option, may_be_size
 from reproducers.reproducer import Reproducer
-from reproducers.script.parameters import settable
 from reproducers.script.preamble import split_preamble
 from reproducers.script.repeats import whole_number
-from reproducers.script.syntax import IMPORTS, ParsedSource, callee, source_of, walk
+from reproducers.script.syntax import IMPORTS, ParsedSource, callee, dotted, source_of
 
 _SMALLEST = 16
-_NAME = "size"
-_OF_NO_SIZE = ("seed", "default_rng", "RandomState", "sleep", "print", "round")
+_OF_NO_SIZE = {"seed", "default_rng", "RandomState", "sleep", "print", "round", "int", "format"}
+_NOT_LINEAR = {"eye", "identity", "tri", "pow", "factorial", "triu_indices", "tril_indices"}
+_KEEPS = {"print", "str", "format", "append", "add"}
+_MULTIPLIES = {"product", "combinations", "permutations", "meshgrid", "outer"}
 
 
 class WrittenSize(NamedTuple):
     reproducer: Reproducer
-    """With a top-level variable for it."""
+    """With the variable `name` in its place."""
     name: str
+    text: str
     value: int
     line: int
 
 
 def written_sizes(reproducer: Reproducer) -> Iterator[WrittenSize]:
-    """Those that have a variable of their own come first, and then the larger."""
+    """The largest first."""
     added, code = split_preamble(reproducer)
     source = source_of(code)
-    names = {nodes[0]: name for name, nodes in settable(source).items() if len(nodes) == 1}
-    for node, value in sorted(_numbers(source), key=lambda each: (each[0] not in names, -each[1])):
-        if node in names:
-            yield WrittenSize(reproducer, names[node], value, node.lineno)
-        elif named := _with_variable(source, node, value):
-            changed = reproducer.model_copy(update={"script": added + named})
-            yield WrittenSize(changed, _NAME, value, node.lineno)
+    if _MULTIPLIES & set(map(callee, source.calls)):
+        return
+    taken = {node.id for node in source.nodes if isinstance(node, ast.Name)}
+    name = "guessed_size" if "size" in taken else "size"
+    known = _known_numbers(source)
+    values = {node: _value(node, known) for node in _places(source)}
+    for node in sorted(values, key=lambda each: (-values[each], each.lineno)):
+        imports = [n for n in source.body if isinstance(n, IMPORTS) and n.lineno < node.lineno]
+        if imports and values[node] >= _SMALLEST:
+            # The variable shares the line of an import, so that every line keeps its number.
+            assigning = f"{source.segment(imports[-1])}; {name} = {values[node]}"
+            script = added + source.replaced([(imports[-1], assigning), (node, name)])
+            changed = reproducer.model_copy(update={"script": script})
+            yield WrittenSize(changed, name, source.segment(node), values[node], node.lineno)
 
 
-def _numbers(source: ParsedSource) -> Iterator[tuple[ast.expr, int]]:
-    passed_over: set[ast.AST] = set()
+def _value(node: ast.expr, known: Mapping[str, int]) -> int:
+    return whole_number(node) or (known.get(node.id, 0) if isinstance(node, ast.Name) else 0)
+
+
+def _known_numbers(source: ParsedSource) -> dict[str, int]:
+    """The variables that are given a number once, and the arguments of a function called once."""
+    stores = Counter(
+        n.id for n in source.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+    )
+    known = {
+        name: _value(node.value, {})
+        for node in source.nodes
+        if isinstance(node, ast.Assign) and stores[name := dotted(node.targets[0])] == 1
+    }
+    for function in (node for node in source.nodes if isinstance(node, ast.FunctionDef)):
+        calls = [call for call in source.calls if dotted(call.func) == function.name]
+        given = zip(function.args.args, calls[0].args if len(calls) == 1 else (), strict=False)
+        known |= {name.arg: _value(node, known) for name, node in given}
+    return {name: value for name, value in known.items() if _names_a_size(name)}
+
+
+def _names_a_size(name: str) -> bool:
+    return may_be_size(name) and not is_given_to_an_option(f"{name}=")
+
+
+def _places(source: ParsedSource) -> Iterator[ast.expr]:
+    """The arguments of calls, and the counts in `[0] * n`."""
+    own = {node.name for node in source.nodes if isinstance(node, ast.FunctionDef)}
+    passed_over = own | _OF_NO_SIZE | _NOT_LINEAR
+    loops = (node for node in source.nodes if isinstance(node, ast.For | ast.comprehension))
+    growing = {loop.iter for loop in loops if _sizes_work(dotted(loop.target), source)}
     for node in source.nodes:
-        name = node.arg if isinstance(node, ast.keyword) else None
-        name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else name
-        if name and (is_given_to_an_option(f"{name}=") or not may_be_size(name)):
-            passed_over.update(walk(node))
-        if isinstance(node, ast.Call) and callee(node) in _OF_NO_SIZE:
-            passed_over.update(node.args)
-    for node in source.nodes:
-        if isinstance(node, ast.expr) and (value := whole_number(node)) and node not in passed_over:
-            passed_over.update(walk(node))
-            if value >= _SMALLEST:
-                yield node, value
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+            repeats = isinstance(getattr(node.left, "value", None), str | bytes)
+            yield from [node.right] if repeats or isinstance(node.left, ast.List) else ()
+        elif isinstance(node, ast.Call) and node not in growing and callee(node) not in passed_over:
+            yield from node.args
+            yield from (each.value for each in node.keywords if _names_a_size(each.arg or ""))
 
 
-def _with_variable(source: ParsedSource, number: ast.expr, value: int) -> str | None:
-    """The variable shares the line of an import, so that every line keeps its number."""
-    imports = [n for n in source.body if isinstance(n, IMPORTS) and n.lineno < number.lineno]
-    if not imports or _NAME in source.defined | source.undefined:
-        return None
-    assigning = f"{source.segment(imports[-1])}; {_NAME} = {value}"
-    return source.replaced([(imports[-1], assigning), (number, _NAME)])
+def _sizes_work(counter: str, source: ParsedSource) -> bool:
+    """Whether each pass of a loop may do more than the last, as `scan(i)` and `2**i` do."""
+    users = [node for node in source.nodes if isinstance(node, ast.BinOp | ast.Slice)]
+    operands = [each for node in users for each in ast.iter_child_nodes(node)]
+    operands += (each for call in source.calls if callee(call) not in _KEEPS for each in call.args)
+    return any(isinstance(node, ast.Name) and node.id == counter for node in operands)

@@ -37,7 +37,7 @@ def with_guessed_sizes(context: RunContext, targets: Sequence[Target], result: R
         values = tuple(str(largest // each) for each in _DIVISORS)
         script = size.reproducer.model_copy(update={"parameters": {size.name: values}})
         tried = second_try(context, result, targets, answers=_confirms, script=script)
-        guess = Remark("size_guessed", value=size.value, line=size.line, name=size.name)
+        guess = Remark("size_guessed", text=size.text, line=size.line, name=size.name)
         result = tried.with_guess(words_for(guess))
         if tried.stands:
             break

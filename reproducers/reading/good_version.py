@@ -23,7 +23,8 @@ _WITH_AN_INPUT = re.compile(
     r"\b(?:with|for) (?:\w+ ){0,2}(?!(?:me|us|it|this|that|them|code|script|example|data)\b)"
     r"([a-z]\w+)`? (?:on|in|with) (?:\w+ )?v?$"
 )
-_ONCE = re.compile(r"\b(?:was|were|had|did|worked|ran)\b")
+_OF_THE_WORK = re.compile(r"\b(?:was|were|had|did|worked|ran|large|big|huge)\b")
+"""Signs that it is the reported work which is praised."""
 _PROVISO = re.compile(r"\b(?:if|when)\b")
 _OTHER_MATTER = re.compile(
     r"(?i)^\W*(?:(?:a different|another|some other) (?:call|function|method|operation)"
@@ -59,7 +60,7 @@ def _praises_something_else(praise: Candidate) -> bool:
 def _names_another_input(praise: Candidate, prose: Sequence[Sentence], script: str) -> bool:
     """As in "it is fine with floats on 1.4", where nothing else speaks of floats."""
     said = _WITH_AN_INPUT.search(praise.quote.lower().partition(praise.text)[0])
-    if not said or _OF_A_RELEASE.search(praise.quote) or _ONCE.search(praise.quote):
+    if not said or _OF_A_RELEASE.search(praise.quote) or _OF_THE_WORK.search(praise.quote):
         return False
     rest = [script, *(each.quote() for each in prose if praise.text not in each.quote())]
     return said[1].removesuffix("s") not in " ".join(rest).lower()

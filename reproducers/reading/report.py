@@ -71,7 +71,8 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     choice, links, path, args = _script_or_links(choice, document.blocks, commands, tested)
     source = source_of(choice.code) if choice.code else None
 
-    if about[0] == "import" and source and times_only_later_work(source):
+    of_any_import = about[0] == "import" and "import time" not in about[1].text.lower()
+    if of_any_import and source and times_only_later_work(source):
         about = "time", Evidence(status="guessed", text="The script times none of its imports.")
     passages = passages_of(document.blocks, {n for snippet in snippets for n in snippet.numbers})
     sentences = sentences_of(passages)

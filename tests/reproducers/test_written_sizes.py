@@ -12,14 +12,27 @@ def sizes(code):
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        ("rows = 50\ntoy.walk(rows, 10**4, 3)", [("rows", 50), ("size", 10_000)]),
-        ("toy.walk(int(1e3), seed=4242, chunksize=100)", [("size", 1000)]),
-        ("workers = 32\nrandom.seed(1234)\ntime.sleep(20)", []),
-        ("size = [1]\ntoy.walk(100)", []),
+        ("rows = 50\ntoy.walk(rows, 10**4, 3)", [("10**4", 10_000), ("rows", 50)]),
+        ("toy.walk(int(1e3), seed=4242, chunksize=100)", [("int(1e3)", 1000)]),
+        ("toy.parse('x' * 500)", [("500", 500)]),
+        ("def f(n): toy.walk(n)\nf(70)", [("n", 70)]),
+        ("for i in range(40): toy.add(x=i)", [("40", 40)]),
+        ("workers = 32\ntoy.run(workers)\nrandom.seed(1234)\ntime.sleep(20)", []),
+        ("k = 24\ntoy.scan(1 << 20, 2**k, k * k)", []),
+        ("toy.scan(np.eye(100))", []),
+        ("for i in range(24): toy.scan(2**i)", []),
+        ("for i in range(24): toy.scan(i)", []),
+        ("toy.scan(product(range(50), repeat=2))", []),
     ],
 )
 def test_which_numbers_may_be_sizes(code, expected):
-    assert [(each.name, each.value) for each in sizes(f"import toy\n{code}\n")] == expected
+    assert [(each.text, each.value) for each in sizes(f"import toy\n{code}\n")] == expected
+
+
+def test_a_variable_of_the_scripts_own_keeps_its_value_elsewhere():
+    first, _ = sizes("import math\nsize = 20\ncells = len(range(size)) * len(range(size))\n")
+    exec(with_values(first.reproducer, {first.name: "5"}).script, names := {})
+    assert names["cells"] == 100
 
 
 def test_a_number_gets_a_variable_and_every_line_keeps_its_place():

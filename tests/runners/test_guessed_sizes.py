@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 SOURCE = """
 from time import sleep
 def walk(n): sleep(2e-4 * n * n)
-def scan(n): sleep(4e-3 * n)
+def scan(n): sleep(1e-3 * n)
 """
 
 
@@ -26,18 +26,21 @@ def answer(script, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("script", "name", "line"),
-    [("\nn = 32\ntoy.walk(n)", "n", 2), ("\nlimit = 64\n\ntoy.walk(32)", "size", 4)],
+    ("script", "guess"),
+    [
+        ("\nn = 32\ntoy.walk(n)", "`n` on line 3"),
+        ("\ntable = list(range(64))\n\ntoy.walk(32)", "`32` on line 4"),
+    ],
     ids=["a variable", "a number, after a wrong guess"],
 )
-def test_smaller_sizes_confirm_the_growth(tmp_path, script, name, line):
+def test_smaller_sizes_confirm_the_growth(tmp_path, script, guess):
     result = Result.model_validate_json(answer(script, tmp_path).model_dump_json())
     assert headline(result).startswith("Reproduced: quadratic in 1.0.0")
-    assert f"for `{name}` from 4 to 32" in headline(result)
-    assert f"the 32 on line {line} is taken to be it" in render_result(result)
+    assert "for `size` from 4 to 32" in headline(result)
+    assert f"{guess} is taken to be it" in render_result(result)
 
 
-def test_linear_growth_leaves_the_cost_as_written(tmp_path):
-    result = answer("\ntoy.scan(32)", tmp_path)
-    assert headline(result).startswith("Measured: the script takes 1")
+def test_growth_that_is_the_scripts_own_leaves_the_cost_as_written(tmp_path):
+    result = answer("\nn = 16\nfor _ in range(n): toy.scan(n)", tmp_path)
+    assert headline(result).startswith("Measured: the script takes")
     assert not any("one size" in each for each in result.guesses)

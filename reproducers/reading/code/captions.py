@@ -12,10 +12,11 @@ from reproducers.script.variants import changed_by, working
 SignOf = Callable[[str], int]
 
 _LONGEST = 1000
+_FEW_WORDS = 4
 _GOES_ON = re.compile(
     r"""(?x)[.,…\s]*+(?:
-    (?:is|are|was|were|took|ran|worked|hung|will|would|never|did|which|only)\b
-    | (?!(?:this|thus|plus|as|whereas|vs|versus)\b)[a-z]++(?<=s)\b(?=[ .,]|$)(?!\ (?:is|are)\b)
+    (?:is|are|was|were|took|ran|worked|hung|will|would|never|did|which|seems|needs|uses|consumes
+      |takes|runs|works|hangs|leaks|returns|ends|finishes|completes|executes|produces|gives)\b
     | (?i:(?:the\ |this\ )?(?:\w+\ )?above\ (?:\w+\ )?(?:is|was|takes|took|runs|works|hangs)\b))"""
 )
 """The rest of a sentence whose subject is the code above."""
@@ -93,22 +94,21 @@ def _said_of_the_above(line: str) -> str:
 def _runs_of_remarks(
     snippets: Sequence[Snippet], lines: Sequence[str], sign_of: SignOf
 ) -> Iterator[list[int]]:
-    """Places of code with "This is slow." below it, where the last such remark leads no more code.
+    """Places of code with "This is slow." or "Fast!" below each, if the last leads no more code.
 
     Between two pieces, those words could be said of either.
     """
 
     def has_remark(index: int) -> bool:
         first = _SENTENCE_END.split(lines[index])[0]
-        speaks = _POINTS.match(first) and _OF_SPEED.search(first) and not first.endswith(":")
-        return bool(speaks and sign_of(first))
+        points = _POINTS.match(first) or len(first.split()) <= _FEW_WORDS
+        return bool(points and _OF_SPEED.search(first) and first[-1] != ":" and sign_of(first))
 
     for remarked, places in groupby(range(len(snippets)), has_remark):
         first, *_, last = [*(run := list(places)), run[-1]]
-        is_whole = len(_SENTENCE_END.split(lines[last])) == 1
-        leads_on = is_whole and any(_leads(lines[last], each) for each in snippets[last + 1 :][:1])
+        leads_on = any(_leads(lines[last], each) for each in snippets[last + 1 :][:1])
         is_led = sign_of(snippets[first].lead) or _is_setup(snippets[first], snippets[first + 1 :])
-        if remarked and not (leads_on or is_led):
+        if remarked and first < last and not (leads_on or is_led):
             yield run
 
 

@@ -13,6 +13,7 @@ from reproducers.reading.facts.commits import CommitMention
 from reproducers.reading.facts.labelled_timings import labels_in_sentences
 from reproducers.reading.facts.leaks import growth_claimed
 from reproducers.reading.facts.machines import hardware_in, python_2_in
+from reproducers.reading.facts.mentions import BRANCHES
 from reproducers.reading.facts.passages import Passage
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, is_wish
 from reproducers.reading.facts.reported_timings import MAX_FIGURES
@@ -309,10 +310,11 @@ def _ratio(versions: Versions, ends: Settled) -> tuple[float, Evidence] | None:
         [quoted for quoted in versions.figures if end and quoted.figure.version == end]
         for end in (ends.good, ends.bad)
     )
+    bad = bad or [each for each in versions.figures if ends.bad and each.figure.version in BRANCHES]
     if len(good) != 1 or len(bad) != 1 or good[0].kind != bad[0].kind:
         return None
     if not 0 < good[0].cost < bad[0].cost:
         return None
-    text = f"{ends.good}: {good[0].figure.text}, {ends.bad}: {bad[0].figure.text}"
+    text = f"{ends.good}: {good[0].figure.text}, {bad[0].figure.version}: {bad[0].figure.text}"
     evidence = Evidence(status="stated" if good[0].kind else "guessed", text=text)
     return round(bad[0].cost / good[0].cost, 2), evidence

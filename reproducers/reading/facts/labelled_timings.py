@@ -10,7 +10,7 @@ from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, tone_before
 from reproducers.reading.facts.reported_timings import MAX_FIGURES, Quoted
 from reproducers.reading.facts.sentences import Sentence
 from reproducers.reproducer import Claim, Evidence
-from reproducers.script.syntax import ParsedSource
+from reproducers.script.syntax import ParsedSource, walk
 
 _APART = {(True, False), (False, True)}
 _NAME = re.compile(r"[a-z][a-z\d_]+")
@@ -48,8 +48,11 @@ def labels_in_sentences(prose: Sequence[Sentence], source: ParsedSource) -> tupl
 def with_quoted_labels(
     claim: Claim, figures: Sequence[Quoted], prose: Sequence[Sentence], source: ParsedSource
 ) -> Claim:
-    """Where a sentence contrasts two labels without ranking them, the quoted output does that."""
-    printed = set[str]().union(*_labels(source))
+    """Where a sentence contrasts two labels without ranking them, the quoted output does that.
+
+    They must label the inputs of one loop, since others may be the stages of one piece of work.
+    """
+    printed = _labels_of_inputs(source)
     timed = [
         (each, set(_NAME.findall(label.lower())))
         for each in figures[:MAX_FIGURES]
@@ -74,6 +77,21 @@ def with_quoted_labels(
     evidence = {"change": said, "factor": said} | claim.evidence | {"order": said}
     update = {"metrics": tuple(words), "factor": claim.factor or round(ratio, 2)}
     return claim.model_copy(update=update | {"evidence": evidence})
+
+
+def _labels_of_inputs(source: ParsedSource) -> set[str]:
+    """The words in the list that a loop goes through, unless it calls what it finds there."""
+    called = {call.func.id for call in source.calls if isinstance(call.func, ast.Name)}
+    loops = (node for node in source.nodes if isinstance(node, ast.For))
+    listed = {
+        node
+        for loop in loops
+        if called.isdisjoint(getattr(each, "id", "") for each in walk(loop.target))
+        for node in walk(loop.iter)
+    }
+    return {
+        w for node, text in source.strings if node in listed for w in _NAME.findall(text.lower())
+    }
 
 
 def _halves(sentence: Sentence) -> tuple[set[str], set[str]] | None:

@@ -9,7 +9,7 @@ from reproducers.reading.facts.mentions import BRANCHES
 from reproducers.reading.facts.sentences import Sentence
 
 _FORWARDS = re.compile(r"\bto\b|>|→")
-_BACKWARDS = re.compile(r"\b(?:instead of|rather than|from|was|previously|before)\b")
+_BACKWARDS = re.compile(r"\b(?:instead of|rather than|from)\b|[(,] (?:was|previously)\b")
 _ENDS_A_SENTENCE = re.compile(r"[(,\s]*+(?:\(|(?:with|on|in|for|under|using) )")
 
 
@@ -23,25 +23,26 @@ class Heading(NamedTuple):
     """How many figures were quoted before it."""
 
 
-def paired_off(sentence: Sentence, places: Sequence[int], versions: Mapping[int, str]) -> list[str]:
-    """The version of each figure in a sentence that has as many of both, or none if in doubt.
+def paired_off(
+    sentence: Sentence, costs: Mapping[int, float], versions: Mapping[int, str]
+) -> list[str]:
+    """The version of each figure in a sentence that has as many of both, all by their places.
 
-    "5 s instead of 1 s" tells of the later first, and "from 1.2 to 1.3" of the earlier.
+    "5 s instead of 1 s" tells of the later first, and "from 1.2 to 1.3" of the earlier. Where the
+    order is in doubt, it counts only if it makes the later version the slower.
     """
-    texts = list(versions.values())
+    texts, places = list(versions.values()), list(costs)
     if len(texts) != 2 or any(places[0] < index < places[1] for index in versions):
         return texts
-    around = min(versions) < places[0] < max(versions)
-    figures = _runs_forwards(sentence, *places)
-    named = None if around else _runs_forwards(sentence, *versions)
-    if figures == named or (around and not figures):
+    figures, named = _runs_forwards(sentence, *places), _runs_forwards(sentence, *versions)
+    if min(versions) < places[0] < max(versions):
+        named = False if figures is False else None
+    if figures is not None and named is not None:
+        return texts if figures == named else texts[::-1]
+    if figures == named and "than" not in sentence.words:
         return texts
-    if figures is None:
-        return []
-    if named is not None:
-        return texts[::-1]
     rises = BRANCHES.isdisjoint(texts) and number_of(texts[0]) < number_of(texts[1])
-    return texts if figures and rises else []
+    return texts if rises == (costs[places[0]] < costs[places[1]]) else []
 
 
 def _runs_forwards(sentence: Sentence, first: int, second: int) -> bool | None:
@@ -59,7 +60,8 @@ def named_below(
     """The figures that stand above their version, by their places, each with that version.
 
     `lines` has the line of each figure, or None for one that has its version beside it. The signs
-    are that the last such version has no figure below it, and the first figure no version above.
+    are that the last such version has no figure below it, that the first figure has no version
+    above it, and that each version gets figures with the same labels.
     """
     ends = [*(each.start for each in headings[1:]), len(lines)]
     starts = [0, *(each.start for each in headings)]
@@ -72,9 +74,14 @@ def named_below(
             moved = []
             continue
         moved += ((index, heading.version) for index in range(start, heading.start))
+        labels = [tuple(_label(lines[i]) for i, own in moved if own == v) for _, v in moved]
         if end == heading.start:
-            yield from moved
+            yield from moved if len(set(labels)) == 1 else ()
             moved = []
+
+
+def _label(line: Sentence | None) -> str:
+    return re.split(r"\d", line.passage.text)[0].strip() if line else ""
 
 
 def _closes(sentence: Sentence, above: Sequence[Sentence | None]) -> bool:

@@ -24,7 +24,7 @@ _MULTIPLES = word_set("half twice double times x ×")
 _SINGULAR = word_set("is was takes")
 _LINKS = word_set("to with against")
 _PRESENT = word_set("now latest current newest nowadays")
-_WISHES = word_set("should supposed expect expected expecting hoped promised")
+_WISHES = word_set("should supposed expect expected expecting hoped promised please")
 _WISH = re.compile(
     r"(?:\b(?:should|supposed to|(?<!as )expect\w* [\w() ]{0,60}?\bto)"
     r" (?:be|run) (?:\w+ ){0,3}(?:fast|quick)er"
@@ -47,10 +47,12 @@ _SWAP = re.compile(
 )
 """The words up to a version that takes the place of the one at the brackets."""
 _EXCEPT = re.compile(
-    r"\b(?:except(?: for| in| on| with)?|unless \w+ (?:use|install|pin))(?: (?!in|on|with)\S+)?$"
+    r"\b(?:(?:versions?|releases?|\w+where) except(?: for| in| on| with)?"
+    r"|unless \w+ (?:use|install|pin))(?: (?!in|on|with)\S+)?$"
 )
-_HELD_BACK = re.compile(r"\b(?:(?:i|we)(?:'\w+| am| are) stuck|keeps (?:us|me)) (?:on|at|with)\b")
-_KEPT_FROM = re.compile(r"\b(?:prevent|block|stop|keep)\w* (?:\w+ ){1,2}(?:upgrad|updat)\w+ to\b")
+_HELD_BACK = re.compile(
+    r"\b(?:slowdown|regression|leak) (?:(keeps \w+ on)|(?:prevents|blocks) \w+ from upgrading to)\b"
+)
 _EXPECTED = re.compile(r"(?i)\bexpect")
 _RETURNS = ("downgrad", "revert", "roll", "back", "pin", "stay", "stick")
 _ADVANCES = ("upgrad", "updat", "bump", "migrat")
@@ -245,8 +247,9 @@ def _tone(
             role, stated = list(found.values())[-1]
             return Tone(1 if role in ("good", "fixed") else -1, stated and bare)
     if own.sign:
-        # "Faster than NumPy on 1.2" does not call 1.2 fast.
-        return Tone() if own.sign < 0 and "than" in clause and "before" not in clause else own
+        # Neither "faster than NumPy on 1.2" nor "it should be fast on 1.2" calls 1.2 fast.
+        is_other = ("than" in clause and "before" not in clause) or _may_be_wish(clause)
+        return Tone() if own.sign < 0 and is_other else own
     if end < len(words) and words[end] in (",", "and") and max(places) < end:
         if words[end + 1 : end + 2] == ["but"]:
             return Tone()
@@ -324,8 +327,8 @@ def _remark(lead: Sequence[str], after: Sequence[str], tone: Tone) -> Remark | N
     if "after" in near and "to" not in near:
         return None  # "Slow after 1.2" is said of the last fast version and of the first slow one.
     text = " ".join(lead[-10:])
-    if _HELD_BACK.search(text) or _KEPT_FROM.search(text):
-        return Remark("bad" if _KEPT_FROM.search(text) else "good", False)
+    if held := _HELD_BACK.search(text):
+        return Remark("good" if held[1] else "bad", False)
     if tone.sign and _EXCEPT.search(text) and not any(map(is_negation, lead)):
         return Remark("bad" if well else "good", False)
     if tone_of(lead).sign and lead[-1] in ("above", "below") and well == (lead[-1] == "below"):

@@ -13,7 +13,7 @@ from reproducers.reading.packages import OTHER_SOFTWARE
 from reproducers.reproducer import Figure
 
 MAX_FIGURES = 12
-_CLOCK = re.compile(r"(?<![\d:])(\d):(\d\d):\d\d\.\d+$")
+_CLOCK = re.compile(r"(?<![\d:])(?:(\d):(\d\d):\d\d\.\d+|(\d{1,3})m ?\d\d?(?:\.\d+)?)$")
 _BY_SO_MUCH = word_set("more less slower faster longer")
 _DIFFERENT = 1.2
 """The least ratio of two figures that says something of their versions."""
@@ -133,7 +133,7 @@ def _beside_versions(
         places = [] if apart & set(sentence.words[low:high]) else places[:1]
     if len(places) != len(versions):
         return []
-    owners = paired_off(sentence, places, versions)
+    owners = paired_off(sentence, {i: _quoted(sentence, i, None).cost for i in places}, versions)
     return [_quoted(sentence, i, text) for i, text in zip(places, owners, strict=False)]
 
 
@@ -150,7 +150,7 @@ def _on_its_own(sentence: Sentence, index: int, version: str | None) -> Quoted |
 
 
 def _clock_ending(sentence: Sentence, index: int) -> re.Match[str] | None:
-    """A printed `timedelta`, of which this word is the seconds."""
+    """A printed `timedelta` or `2m 3s`, of which this word is the seconds."""
     end = sentence.matches[index].end()
     return _CLOCK.search(sentence.passage.text, max(0, end - 20), end)
 
@@ -160,8 +160,8 @@ def _quoted(
 ) -> Quoted:
     match = sentence.matches[index]
     if clock := _clock_ending(sentence, index):
-        seconds = 3600 * int(clock[1]) + 60 * int(clock[2]) + float(match[0])
-        figure = Figure(text=clock[0], version=version, label=label or None)
+        seconds = 3600 * int(clock[1] or 0) + 60 * int(clock[2] or clock[3]) + float(match[0])
+        figure = Figure(text=clock[0] + "s" * bool(clock[3]), version=version, label=label or None)
         return Quoted(figure, seconds, "time s", beside=label is None)
     unit, end = sentence.unit_after(index) or (named_in(label or ""), match.end())
     figure = Figure(text=match.string[match.start() : end], version=version, label=label or None)

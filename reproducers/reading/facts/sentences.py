@@ -43,7 +43,7 @@ _OTHER_SENSE = re.compile(
     | \b(?:at|the|my|our|your)\ <work> | <work(?:ed|ing)?>\ around
     | <(?:normal|working|good|great|quick|better)>\ (?:example|question|test|check|look|idea|way
       |library|pip|install\w*|\w*env(?:ironment)?|directory|distribution)\b
-    | <well>\ (?:over|above|beyond|known)
+    | <well>\ (?:over|above|beyond|known) | <fast>\ path\ \w+\ (?:removed|dropped|lost|gone)
     | \b(?:grow|rise|climb|increase|fill)s\ (?:up\ |very\ |so\ )?<(?:fast|quickly|immediately)>
     | <(?:quickly|immediately|instantly)>\ (?:grow|rise|climb|increase|fill|eat|consume)s\b"""
 )
@@ -73,7 +73,7 @@ _LONG_TIME = re.compile(
 )
 _COSTS = word_set("time runtime latency memory ram overhead")
 _GAINS = word_set("performance speed throughput efficient")
-_NEGATIONS = word_set("not no never without cannot neither nor dont doesnt isnt didnt")
+_NEGATIONS = word_set("not no never without cannot neither nor nowhere dont doesnt isnt didnt")
 _NO_DENIAL = word_set("only end bound bounds limit")
 """As in "not only" and "without bound"."""
 _HEDGES = word_set(

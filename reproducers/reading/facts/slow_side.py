@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 from typing import NamedTuple
 
 from reproducers.metrics.output_numbers import text_figures
@@ -29,6 +29,7 @@ _SIZE = re.compile(r"(?<![\w.])\d[\d_]{2,}(?![\w.])")
 _TOKEN = re.compile(r"\w+")
 _NO_FIGURE = re.compile(r"slowest run|sleep|^\s*(?:user|sys)\s+\d")
 _CLAUSES = re.compile(r"[,;] | (?:and|but|while|whereas|instead of|against|vs\.?|compared to) ")
+_REMEDY = re.compile(r"(?i)\bto (?:avoid|overcome|speed up|(?:work|get) around) (?:\w+ )?slow")
 _BY_PLACE = re.compile(
     r"(?i)\bthe (?:(former|first)|latter|second)(?: (?:one|line|snippet|form|approach|variant))?"
     r" (?:is|was|takes|took|runs|hangs)\b.*"
@@ -145,13 +146,14 @@ def by_labels(sides: Sequence[Described]) -> Ranking | None:
 
 
 def by_place(sides: Sequence[Described], prose: Sequence[Sentence]) -> Ranking | None:
-    """From "the former is slower", or "the second is fast", below two sides."""
-    below = (each.quote() for each in prose if each.passage.number >= sides[-1].place.stop)
-    for clause in (each for text in below for each in _CLAUSES.split(text) if len(sides) == 2):
-        if (said := _BY_PLACE.search(clause)) and (sign := sign_of(said[0])):
-            slow = int(bool(said[1]) == (sign < 0))
-            return Ranking(slow, 1 - slow, Evidence(status="guessed", text=said[0]))
-    return None
+    """From "The former is slower" or "The second is fast", as the first words below two sides."""
+    below = (s for s in prose if s.passage.number >= sides[-1].place.stop)
+    text = next((each.quote() for each in below if not each.passage.block.fenced), "")
+    said = _BY_PLACE.match(_CLAUSES.split(text)[0])
+    if not (said and len(sides) == 2 and (sign := sign_of(said[0]))):
+        return None
+    slow = int(bool(said[1]) == (sign < 0))
+    return Ranking(slow, 1 - slow, Evidence(status="guessed", text=text))
 
 
 def _is_of_another(label: str, own: frozenset[str], every: Sequence[frozenset[str]]) -> bool:
@@ -234,10 +236,10 @@ def _meant_pair(
     """The slow side and the fast one.
 
     The slowest stands against the one that gives the reported `factor`, the one that is spelt out,
-    or else the quickest. One that works on other sizes, or makes the changes of two other rivals,
-    comes last, unless only it gives the factor. The slowest is an aside if the title names another
-    side in its place, and that is about as slow or a sentence or the factor bears it out. So it is
-    if only a sentence singles out a side, and that is another.
+    or else the quickest. One that works on other sizes, makes the changes of two other rivals, or
+    makes more than one that is as quick, comes last, unless only it gives the factor. The slowest
+    is an aside if the title names another side in its place, and that is about as slow or a
+    sentence or the factor bears it out. So it is if only a sentence singles out another side.
     """
     sizes = [set(_SIZE.findall(side.code)) for side in sides]
     tokens = [set(_TOKEN.findall(side.code)) for side in sides]
@@ -254,6 +256,11 @@ def _meant_pair(
         fitting = [i for i in like if not factor or off(slow, i) <= _APART]
         changes = {i: tokens[i] ^ tokens[slow] for i in fitting}
         both = [a | b for a, b in combinations(changes.values(), 2) if a and b and not a & b]
+        both += (
+            changes[i]
+            for i, like_it in permutations(fitting, 2)
+            if changes[like_it] < changes[i] and seconds[like_it] < _APART * seconds[i]
+        )
         least = [i for i in fitting if changes[i] not in both]
         if rivals:
             yield slow, min(least or rivals, key=lambda fast: off(slow, fast))
@@ -325,7 +332,7 @@ def sign_of(label: str) -> int:
     words = words_of(label.replace("n't", " not"))
     pivot = next((i for i, word in enumerate(words) if word in CONTRASTS or word == "enough"), None)
     tone = tone_of(words[:pivot])
-    return tone.sign if tone.clear and not tone.cured else 0
+    return tone.sign if tone.clear and not (tone.cured or _REMEDY.search(label)) else 0
 
 
 def _rivals(sides: Sequence[Described], slow: int, comparisons: Sequence[Comparison]) -> list[int]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from packaging.version import Version
 
 from reproducers.candidates import number_of
+from reproducers.metrics.units import word_set
 from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
 from reproducers.reading.facts.mentions import LABELS
 from reproducers.reading.facts.remarks import remarks_on
@@ -17,7 +18,10 @@ from reproducers.versions import read_version
 
 _PYTHONS = ("python", "cpython", "py", "python3")
 _BETWEEN = LABELS | {"=", "==", ":", "-", "from", "to", ">=", "<"}
-_MOVED_TO = re.compile(r"\b(?:upgrad|updat|migrat)\w+ (?:\w+ ){0,3}to \w+$")
+_MOVED_TO = re.compile(
+    r"\b(?:(?:upgrad|updat|migrat)ed|(?:after|since) upgrading) (?:\w+ ){0,3}to \w+$"
+)
+_IN_VAIN = word_set("but also still even nothing no not never same too")
 _OLDEST_PYTHON = Version("3.6")
 
 
@@ -168,6 +172,7 @@ def _remarks(sentence: Sentence, own: dict[int, str]) -> Iterator[_Said]:
     remarks = remarks_on(sentence, list(own)[:12], is_earlier)
     for index, version in own.items():
         role, stated = remarks.get(index, (None, False))
-        is_new = _MOVED_TO.search(" ".join(sentence.words[:index][-8:]))
+        lead = " ".join(sentence.words[:index][-8:])
+        is_new = _MOVED_TO.search(lead) and _IN_VAIN.isdisjoint(sentence.words)
         is_good = role in ("good", "fixed") if role else False if is_new else None
         yield _Said(version, is_good, stated, sentence.quote(index), bool(is_new))

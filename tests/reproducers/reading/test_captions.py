@@ -23,6 +23,11 @@ LAYOUTS = [
     "{slow} This is slow. {fast} This is fast.",
     "{fast} is fast {slow} is slow",
     "{fast} returns immediately, and {slow} never finishes.",
+    "{slow} Slow. {fast} Fast.",
+    "{fast} ^ fast {slow} (very slow)",
+    "{fast} It is much slower with sort. For example: {slow}",
+    "Baseline {fast} things get very slow with sort {slow}",
+    "fast: {fast} becomes slow with {slow}",
     "Compare {slow} with {fast} The former is 50x slower.",
     "Compare {fast} with {slow} The latter is 50x slower.",
     "Compare {fast} with {slow} The first is much faster than the second.",
@@ -105,3 +110,24 @@ def test_what_follows_one_block_is_shared_out_by_name_or_by_place(code, words):
     found = read(SETUP + fenced(f"import timeit\n{code}") + words, title="Slow arrays")
     assert "np.sort" in own_code(found, found.claim.slow)
     assert len(found.variants) == 2
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{slow} {fast} Comparing max with sort, the former is much faster.",
+        "{slow} {fast} When I run it twice, the first is fast and the second is slow.",
+        "To avoid the slowdown I use: {fast} instead of: {slow}",
+        "{slow} {fast} So slow!",
+    ],
+)
+def test_words_of_something_else_do_not_make_the_fast_code_slow(layout):
+    found = report(layout, "%timeit ")
+    assert found.claim.slow is None or "np.sort" in own_code(found, found.claim.slow)
+
+
+def test_of_two_rivals_that_are_as_quick_the_one_on_the_same_input_is_meant():
+    timings = {"a.max()": 1.1, "b.max()": 1.0, "np.sort(a)": 50, "np.sort(b)": 49}
+    session = "".join(f"%timeit {code}\n{ms} ms per loop\n" for code, ms in timings.items())
+    claim = read(SETUP + fenced(f"b = a.copy()\n{session}"), title="Slow arrays").claim
+    assert (claim.slow.variant, claim.fast.variant) == ("np.sort(a)", "a.max()")

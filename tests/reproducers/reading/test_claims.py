@@ -747,6 +747,7 @@ def test_a_negation_that_is_not_of_the_trouble_states_no_order(words):
         "It works fine for me on 1.8.1.",
         "It is fine with this script on 1.8.1.",
         "It worked fine for years on 1.8.1.",
+        "It runs fine for large polygons on 1.8.1.",
     ],
 )
 def test_praise_of_the_reported_work_keeps_a_lone_version_the_good_one(words):

@@ -57,3 +57,17 @@ def test_a_title_with_import_is_not_about_import_time_where_the_script_times_non
 def test_a_forms_heading_is_no_complaint():
     claim = read(f"### Reproducible example\n\n{LOOP}\nIt is sluggish.", title="Sums").claim
     assert claim.evidence["change"].text == "It is sluggish."
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "t = time.time()\nload()\nprint('load', time.time() - t)\nsort()\nprint('sort', t)",
+        "for name, f in [('load', load), ('sort', sort)]:\n    f()\n    print(name, time.time())",
+    ],
+    ids=["in turn", "from a list"],
+)
+def test_the_stages_of_one_piece_of_work_are_no_rivals(script):
+    body = fenced(f"import time\nfrom numpy import load, sort\n{script}")
+    body += fenced("load: 0.5 s\nsort: 5.2 s", "") + "The sort is slow while the load is fine."
+    assert read(body, title="Slow").claim.metrics is None

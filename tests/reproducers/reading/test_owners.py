@@ -23,7 +23,13 @@ def claim_of(words):
         "Downgrading from 1.9.0 to 1.8.0 cuts it from 5 s to 1 s.",
         "1.9.0 takes 5 s instead of 1 s in 1.8.0.",
         "1.8.0 vs 1.9.0: 1 s vs 5 s.",
+        "I upgraded from numpy 1.8.0 to 1.9.0 (1 s before, 5 s now).",
+        "Between 1.8.0 and 1.9.0 it was 1 s and then was 5 s.",
+        "1.9.0 is slower than 1.8.0: 5 s vs 1 s.",
+        "numpy 1.8.0: 25 s\nnumpy 1.9.0: 2m 5s",
+        fenced("setup: 0.5 s\nnumpy 1.8.0\n1.0 s\nnumpy 1.9.0\n5.0 s\nnumpy 1.10.0", ""),
         "1.8.0 vs 1.9.0: from 1 s to 5 s.",
+        fenced("10 ms # 1.8.0\n50 ms # main", "") + "This blocks numpy 1.9.0.",
         f"I get{FAST}with 1.8.0 and{SLOW}with 1.9.0.",
         f"I get{FAST}on 1.7.0,{FAST}on 1.8.0 and{SLOW}on 1.9.0.",
         f"This gives{SLOW}on 1.9.0. Downgrading to 1.8.0 gives{FAST}",
@@ -42,6 +48,7 @@ def test_each_figure_goes_to_its_own_version(words):
     [
         "With 1.9.0 versus 1.8.0 the time rises from 1 s to 5 s.",
         "From 1.8.0 to 1.9.0 it is 5 s against 1 s.",
+        "1.9.0 is slower than 1.8.0: 1 s vs 5 s.",
         "1.8.0 takes 10 s and 1.9.0 takes 5 s more.",
         "1.8.0 takes 10 s and 1.9.0 adds another 5 s.",
         "1.9.0 is 5 s slower than 1.8.0, which takes 10 s.",
@@ -64,7 +71,12 @@ def test_a_figure_whose_version_is_in_doubt_or_that_is_a_difference_decides_noth
         ("Replacing 1.9.0 with 1.8.0 fixes it.", "1.8.0", "1.9.0"),
         ("Replacing 1.8.0 with 1.9.0 fixes it.", "1.9.0", "1.8.0"),
         ("If I uninstall 1.9.0 and install 1.8.0, it is fast.", "1.8.0", "1.9.0"),
-        ("We are stuck on 1.8.0 because 1.9.0 is too slow.", "1.8.0", "1.9.0"),
+        ("We are stuck on 1.9.0 which is very slow. 1.8.0 was fine.", "1.8.0", "1.9.0"),
+        ("Everything is the same except numpy 1.9.0 and it is much slower.", None, "1.9.0"),
+        ("1.9.0 is nowhere near as fast as 1.8.0.", "1.8.0", "1.9.0"),
+        ("Please make 1.9.0 as fast as 1.8.0.", "1.8.0", "1.9.0"),
+        ("It should be fast in numpy 1.9.0.", None, "1.9.0"),
+        ("The fast path was removed in numpy 1.9.0.", None, "1.9.0"),
         ("This slowdown keeps us on 1.8.0.", "1.8.0", None),
         ("This slowdown prevents us from upgrading to 1.9.0.", None, "1.9.0"),
         ("It is slow unless I use 1.8.0.", "1.8.0", None),
@@ -91,3 +103,14 @@ def test_an_upgrade_of_python_is_set_against_the_older_python_that_is_named():
     )
     assert (found.claim.fast.python, found.claim.slow.python) == ("3.11", "3.12")
     assert found.claim.status("order") == "guessed"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I am on Python 3.9 and cannot upgrade to Python 3.11.",
+        "Python version: 3.9. I upgraded to Python 3.11 but nothing changed.",
+    ],
+)
+def test_an_upgrade_of_python_that_changed_nothing_is_not_compared(words):
+    assert claim_of(f"It takes 50 s. {words}").slow is None
