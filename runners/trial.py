@@ -113,6 +113,7 @@ class Trial:
             mended := trial_repairs.repaired(script, sample)
             or self._with_names(script, sample, among)
             or self._with_submodule(script, sample, environment)
+            or self._without_gpu_chores(script, sample)
         ):
             self._repairs += 1
             self._context.revise(mended)
@@ -186,6 +187,11 @@ class Trial:
         if module is None or not self._ask(environment, f"found = bool(__import__({module!r}))"):
             return None
         return trial_repairs.with_submodule(script, module)
+
+    def _without_gpu_chores(self, script: Script, sample: Sample) -> Reproducer | None:
+        if not sample.wanted_gpu or describe_machine(self._context.settings).gpus:
+            return None
+        return trial_repairs.without_gpu_chores(script, sample)
 
     def _ask(self, environment: Environment, code: str) -> object:
         return self._context.inspect(

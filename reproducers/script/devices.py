@@ -88,6 +88,15 @@ def on_cpu(reproducer: Reproducer) -> Reproducer:
     )
 
 
+def lone_chores(source: ParsedSource) -> list[ast.Call]:
+    """Calls such as `torch.cuda.synchronize()`, in a script that puts nothing on a GPU."""
+    return [] if gpu_need(source, ())[0] != "none" else list(filter(_is_chore, source.calls))
+
+
+def _is_chore(call: ast.Call) -> bool:
+    return _among(call, _CHORES) not in (None, dotted(call.func))
+
+
 def _uses(source: ParsedSource) -> list[ast.expr]:
     """The expressions that name a GPU, other than to compare a device with it."""
     if "gpu" not in (text := source.text.lower()) and "cuda" not in text:
@@ -236,7 +245,7 @@ def _cpu_edits(source: ParsedSource) -> list[tuple[ast.expr | ast.stmt, str]]:
             kept = [item for item in node.iter.elts if using.isdisjoint(walk(item))]
             if len(kept) < len(node.iter.elts) and any(_is_cpu(n) for k in kept for n in walk(k)):
                 edits.append((node.iter, f"[{', '.join(map(source.segment, kept))}]"))
-        elif isinstance(node, ast.Call) and _among(node, _CHORES) not in (None, dotted(node.func)):
+        elif isinstance(node, ast.Call) and _is_chore(node):
             edits.append((node, "None"))
         elif isinstance(node, ast.Call) and callee(node) in ("print", "_timeit", "_time"):
             for part in walk(node, skip=(ast.JoinedStr,)):

@@ -11,6 +11,7 @@ from reproducers.reproducer import Reproducer
 from reproducers.sample import Sample
 from reproducers.script.clocks import measures_itself
 from reproducers.script.cost_checks import SHOW, Edit, cost_checks
+from reproducers.script.devices import lone_chores
 from reproducers.script.entry_points import missed_its_work, only_entry_point
 from reproducers.script.missing_names import code_in_strings, timing_calls
 from reproducers.script.observations import failed_descriptions, psutil_renamed
@@ -130,6 +131,17 @@ def with_aliases(script: Script, failed: str, module: str) -> Reproducer | None:
 def with_submodule(script: Script, module: str) -> Reproducer | None:
     note = f"imported `{module}`, which the script uses without importing it."
     return script.changed(note, ahead=[_attempted(f"__import__({module!r})")])
+
+
+def without_gpu_chores(script: Script, sample: Sample) -> Reproducer | None:
+    """They may be a sign of work that finds a GPU by itself, so the result denies nothing."""
+    chores = lone_chores(script.own)
+    if not (failed := [call for call in chores if has_line(call, sample.error_line or 0)]):
+        return None
+    note = f"left out what only a GPU needs, on {_lines(chores)}, since nothing is put on one."
+    mended = script.changed(note, edits=[(call, "None") for call in chores])
+    unrun = (*script.reproducer.unrun, script.own.segment(failed[0]))
+    return mended and mended.model_copy(update={"unrun": unrun})
 
 
 def _attempted(statement: str) -> str:

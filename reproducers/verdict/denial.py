@@ -83,7 +83,7 @@ def unlike_the_report(result: Result) -> Remark | None:
         return None
     if figure := _far_longer(result, claim):
         return Remark("far_less_work", figure=figure.text, version=figure.version)
-    reproducer = result.plan.reproducer
+    reproducer = result.repaired or result.plan.reproducer
     if reproducer.reported and reproducer.reported < OLDEST_PYTHON_DATE:
         return Remark("newer_surroundings")
     return Remark("unrun", quote=reproducer.unrun[0]) if reproducer.unrun else None
