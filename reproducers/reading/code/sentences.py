@@ -13,8 +13,9 @@ from reproducers.script.syntax import LOOPS, ParsedSource, source_of
 
 _CANDIDATE = re.compile(r"`([^`]{3,500})`|(?<![\w.`/])(?:\w{1,40} = )?[A-Za-z_][\w.]{0,99}+[(\[]")
 _SLOW = re.compile(
-    r"(?i)slow|\b(?:long|fast)(?:er)?\b|\btakes?\b|\btook\b|regress|\bhangs?\b|leak|\d ?m?s\b"
-    r"|\b(?:never|forever|twice|worse|seconds?|minutes?|hours?)\b|\brepro|freez|\d ?(?:x|times)\b"
+    r"(?i)slow|\b(?:long|fast)(?:er)?\b|\btak(?:es?|ing)\b|\btook\b|regress|\bhangs?\b|leak"
+    r"|\b(?:never|forever|twice|worse|seconds?|minutes?|hours?)\b|\brepro|freez"
+    r"|\d ?(?:m?s|x|times)\b"
 )
 _MAX_CANDIDATES = 200
 

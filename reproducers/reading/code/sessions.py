@@ -5,7 +5,7 @@ doctest's parser rejects a session in which one prompt lacks its space or its do
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from reproducers.reading.blocks import TextLine
@@ -36,6 +36,8 @@ class _Cell:
 def is_session(lines: Sequence[TextLine]) -> bool:
     """A script is none for the examples in its docstrings."""
     prompts = {number for number, line in enumerate(lines, 1) if _PROMPT.match(line.text)}
+    if prompts and _mark_output(lines, prompts):
+        return False
     if not prompts or not any(_QUOTES.search(line.text) for line in lines[: min(prompts)]):
         return bool(prompts)
     source = ParsedSource("\n".join(line.text for line in lines))
@@ -43,6 +45,14 @@ def is_session(lines: Sequence[TextLine]) -> bool:
     described = (each for each in source.nodes if isinstance(each, holders))
     docstrings = (each.body[0] for each in described if ast.get_docstring(each))
     return bool(prompts.difference(*map(lines_of, docstrings)))
+
+
+def _mark_output(lines: Sequence[TextLine], prompts: Collection[int]) -> bool:
+    """Whether `>>>` stands only below prints that have none, as some people show the output."""
+    return min(prompts) > 2 and all(
+        lines[n - 1].text.startswith(">>>") and lines[n - 2].text.startswith(("print", "%time"))
+        for n in prompts
+    )
 
 
 def session_statements(lines: Sequence[TextLine], *, fenced: bool) -> list[list[Statement]]:

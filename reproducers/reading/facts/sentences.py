@@ -26,6 +26,7 @@ _WORD = re.compile(
     re.X | re.I,
 )
 
+_ENDS_A_NAME = re.compile(r"\(\)|\.(?:py|ipynb|sh|txt|log|html)\b")
 _COMPARATIVES = ("slower ", "faster ", "longer ", "worse ", "better ", "more ", "less ")
 _ILL = ("slow", "regress", "degrad", "deteriorat", "leak", "hang", "crawl", "freez", "affect")
 _ILL_WORDS = word_set(
@@ -68,7 +69,8 @@ _UP = word_set(
 _DOWN = word_set("less lower decrease decreased drop dropped drops fell loss reduced half")
 TAKING = word_set("take takes taking took")
 _LONG_TIME = re.compile(
-    r"(?:\w+ ){0,3}(?:long time|(?:very|too|so|really|extremely) long(?! time)\b)"
+    r"(?:(?!as |how )\w+ ){0,3}(?:long time|(?:much|lot of) time"
+    r"|(?:very|too|so|really|extremely) long(?! time)\b)"
     r"(?! to (?:install|build|compile|download))"
 )
 _COSTS = word_set("time runtime latency memory ram overhead")
@@ -136,7 +138,7 @@ def prose_in(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def _word(match: re.Match[str]) -> str:
-    """A name in code, as in `random.normal` or `freeze()`, is marked so that it has no tone."""
+    """A name in code, as in `random.normal`, `freeze()` or `leak.py`, is marked to have no tone."""
     word = match[0].lower().replace("\u2019", "'").replace("vs.", "vs")
     if word == "then" and match.string.endswith(_COMPARATIVES, 0, match.start()):
         return "than"
@@ -145,7 +147,7 @@ def _word(match: re.Match[str]) -> str:
     before, after = match.string[max(0, match.start() - 2) : match.start()], match.end()
     attribute = before[-1:] == "." and before[0].isalpha() and match[0].islower()
     quoted = before[-1:] == "`" and match.string.startswith(("`", "("), after)
-    return f"_{word}" if attribute or quoted or match.string.startswith("()", after) else word
+    return f"_{word}" if attribute or quoted or _ENDS_A_NAME.match(match.string, after) else word
 
 
 def _cut(text: str) -> Iterator[list[re.Match[str]]]:

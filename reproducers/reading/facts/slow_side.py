@@ -91,7 +91,7 @@ def most_certain(rankings: Sequence[Ranking | None]) -> Ranking | None:
 
 def speaks_of_the_past(text: str) -> bool:
     """Words such as "the slow version" are as often one way to write the code."""
-    words = words_of(text)
+    words = words_of(re.sub(r"\bI was (?:surprised|wondering|trying|expecting|hoping)", "", text))
     named = (b for a, b in pairwise(["", *words]) if b != "version" or not tone_of([a]).sign)
     return not _OF_THE_PAST.isdisjoint(named)
 
@@ -116,7 +116,9 @@ def comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
         if not tone.sign or numbered or amount or (_OF_THE_PAST | _NO_RIVAL).intersection(right):
             continue
         ends = [_telling(" ".join(part)) for part in (left, right)][:: tone.sign]
-        status = Evidence(status="stated" if tone.clear else "guessed", text=sentence.quote(pivot))
+        # "The cause is in A rather than B" compares no timings.
+        clear = tone.clear and words[pivot - 1] not in ("rather", "other")
+        status = Evidence(status="stated" if clear else "guessed", text=sentence.quote(pivot))
         yield Comparison(ends[0], ends[1], status, shared)
 
 

@@ -40,7 +40,9 @@ def versions_in(sentences: Sequence[Sentence], package: Package, *, of_memory: b
     sure = {(each.text, each.standing) for each in taken}
     owners = [replace(m, text=spellings[m.text]) for m in mentions if (m.text, m.standing) in sure]
     figures = figures_in(sentences, [*owners, *branches_in(sentences)], of_memory=of_memory)
-    candidates += list(_by_figures(figures, any(c.role in ("bad", "since") for c in candidates)))
+    # How long the runs took says nothing of which version needs more memory.
+    telling = [each for each in figures if not (of_memory and (each.kind or "").startswith("time"))]
+    candidates += list(_by_figures(telling, any(c.role in ("bad", "since") for c in candidates)))
     distinct = {each.model_copy(update={"quote": ""}): each for each in reversed(candidates)}
     kept = sorted(distinct.values(), key=candidates.index)
     if len(set(spellings.values())) > MAX_VERSIONS:

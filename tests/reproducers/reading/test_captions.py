@@ -131,3 +131,14 @@ def test_of_two_rivals_that_are_as_quick_the_one_on_the_same_input_is_meant():
     session = "".join(f"%timeit {code}\n{ms} ms per loop\n" for code, ms in timings.items())
     claim = read(SETUP + fenced(f"b = a.copy()\n{session}"), title="Slow arrays").claim
     assert (claim.slow.variant, claim.fast.variant) == ("np.sort(a)", "a.max()")
+
+
+def test_where_the_cause_lies_is_no_comparison_of_timings():
+    script = fenced("import numpy as np\na = np.arange(9)\nprint(np.sort(a))")
+    found = read(f"{script}It is slow because of `arange` rather than `sort`.", title="Arrays")
+    assert not found.variants
+
+
+def test_what_the_reporter_was_thinking_is_no_earlier_version():
+    found = report("I was surprised that this is slow: {slow} This is fast: {fast}")
+    assert found.claim.slow.variant == "np.sort(a)"

@@ -248,3 +248,18 @@ def test_spyders_call_that_ran_the_script_is_no_part_of_it():
 def test_a_session_after_stray_quotes_is_still_one(ending):
     pasted = f'import numpy as np\n"""\nIn [2]: np.sort(np.ones(9)){ending}'
     assert "np.sort(np.ones(9))" in own_lines(read(fenced(pasted)))
+
+
+def test_prompts_that_stand_only_below_prints_mark_the_output():
+    code = "import numpy\na = numpy.ones(2)\nprint(a)\n>>> [1. 1.]\nprint(a.sum())\n>>> 2.0"
+    found = read(fenced(code))
+    assert found.problem is None
+    assert found.script.split() == [
+        "import",
+        "numpy",
+        "a",
+        "=",
+        "numpy.ones(2)",
+        "print(a)",
+        "print(a.sum())",
+    ]

@@ -86,6 +86,7 @@ def test_a_figure_whose_version_is_in_doubt_or_that_is_a_difference_decides_noth
         ("It is fast below 1.9.0.", None, "1.9.0"),
         ("The test works fine (i.e. runs forever) with numpy 1.8.0.", "1.8.0", None),
         ("It works (slowly) on 1.9.0.", None, "1.9.0"),
+        ("It is slow on 1.9.0. With 1.8.0 I ran `python slow.py` too.", "1.8.0", "1.9.0"),
         ("It is slow unless I copy it on 1.9.0.", None, "1.9.0"),
         ("It is slow except for floats on 1.9.0.", None, "1.9.0"),
         ("The call is stuck on 1.9.0.", None, "1.9.0"),
@@ -114,3 +115,21 @@ def test_an_upgrade_of_python_is_set_against_the_older_python_that_is_named():
 )
 def test_an_upgrade_of_python_that_changed_nothing_is_not_compared(words):
     assert claim_of(f"It takes 50 s. {words}").slow is None
+
+
+def test_times_do_not_say_which_version_needs_more_memory():
+    runs = fenced("numpy 1.9.0\ntook 14 s\nnumpy 1.8.0\ntook 35 s", "")
+    claim = read(fenced(TIMED) + runs, title="A memory leak").claim
+    assert (claim.good, claim.bad) == ("1.8.0", "1.9.0")
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        ("It is taking so much time.", "stated"),
+        ("It takes very long.", "stated"),
+        ("I wonder how much time it takes.", "unknown"),
+    ],
+)
+def test_much_time_is_a_complaint(words, status):
+    assert read(f"{fenced(TIMED)}\n{words}", title="ones").claim.status("change") == status
