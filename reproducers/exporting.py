@@ -13,6 +13,7 @@ from reproducers.script.timed_part import Parts, split
 from reproducers.values import UserError
 from reproducers.verdict.growth import is_growth
 from reproducers.verdict.lookup import deciding_change, deciding_subject, has_figures, main_metric
+from reproducers.verdict.outcome import scaling_answer_to
 
 Format = Literal["asv", "pytest-benchmark"]
 
@@ -48,6 +49,8 @@ def export(result: Result, form: Format) -> str:
     of_memory = change is not None and change.kind == "memory"
     if of_memory and form != "asv":
         raise UserError("pytest-benchmark measures only time. For memory, use `--format asv`.")
+    if answer := scaling_answer_to(result):
+        subject = answer.leading[-1].subject  # Of rows of sizes, the largest.
     reproducer = result.repaired or result.plan.reproducer
     reproducer = reproducer_at(reproducer, (subject or result.subjects[0]).point)
     parts = split(reproducer, main_metric(result) or "", _slow_line(result))

@@ -1,9 +1,10 @@
 """The numbers in a script that may be the size of its work, each made into a parameter.
 
-Only one place changes at a time, so that `rand(n, n)` or two nested loops still grow linearly.
+Only one place changes at a time, so that `rand(n, n)` still grows linearly.
 """
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -12,13 +13,17 @@ from reproducers.metrics.sizes import is_given_to_an_option, may_be_size
 from reproducers.reproducer import Reproducer
 from reproducers.script.preamble import split_preamble
 from reproducers.script.repeats import whole_number
-from reproducers.script.syntax import IMPORTS, ParsedSource, callee, dotted, source_of
+from reproducers.script.syntax import IMPORTS, LOOPS, ParsedSource, callee, dotted, source_of, walk
 
 _SMALLEST = 16
 _OF_NO_SIZE = {"seed", "default_rng", "RandomState", "sleep", "print", "round", "int", "format"}
 _NOT_LINEAR = {"eye", "identity", "tri", "pow", "factorial", "triu_indices", "tril_indices"}
 _KEEPS = {"print", "str", "format", "append", "add"}
-_MULTIPLIES = {"product", "combinations", "permutations", "meshgrid", "outer"}
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_MULTIPLIES = re.compile(
+    r"\b(?:product|combinations|permutations|meshgrid|outer)\(|newaxis|:, ?None\]|\[None\b"
+    r"|\b(\w+) ?= ?\1 ?\+"
+)
 
 
 class WrittenSize(NamedTuple):
@@ -34,7 +39,7 @@ def written_sizes(reproducer: Reproducer) -> Iterator[WrittenSize]:
     """The largest first."""
     added, code = split_preamble(reproducer)
     source = source_of(code)
-    if _MULTIPLIES & set(map(callee, source.calls)):
+    if _may_multiply(source):
         return
     taken = {node.id for node in source.nodes if isinstance(node, ast.Name)}
     name = "guessed_size" if "size" in taken else "size"
@@ -48,6 +53,16 @@ def written_sizes(reproducer: Reproducer) -> Iterator[WrittenSize]:
             script = added + source.replaced([(imports[-1], assigning), (node, name)])
             changed = reproducer.model_copy(update={"script": script})
             yield WrittenSize(changed, name, source.segment(node), values[node], node.lineno)
+
+
+def _may_multiply(source: ParsedSource) -> bool:
+    """Whether the script's own work may grow faster than a size does."""
+    loops = (n for n in source.nodes if isinstance(n, (*LOOPS, *_COMPREHENSIONS)))
+    is_nested = any(
+        sum(isinstance(each, (*LOOPS, ast.comprehension)) for each in walk(loop)) > 1
+        for loop in loops
+    )
+    return is_nested or bool(_MULTIPLIES.search(source.masked))
 
 
 def _value(node: ast.expr, known: Mapping[str, int]) -> int:

@@ -75,6 +75,9 @@ def in_the_release_before(
         return selection, result
     cause = f"`{only.version}` was new then, and does not show what is reported."
     moved = _replaced(selection, manager.target(release), cause)
+    first, *others = moved.targets
+    beside = only.model_copy(update={"judged": False})
+    moved = moved.model_copy(update={"targets": (first, beside, *others)})
 
     def confirms(again: Result) -> bool:
         return _is_answered(moved, again) and outcome_of(again).kind == "reproduced"

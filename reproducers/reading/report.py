@@ -71,8 +71,9 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     choice, links, path, args = _script_or_links(choice, document.blocks, commands, tested)
     source = source_of(choice.code) if choice.code else None
 
-    of_any_import = about[0] == "import" and "import time" not in about[1].text.lower()
-    if of_any_import and source and times_only_later_work(source):
+    name = re.escape(tested.module)
+    is_plain = re.search(rf"(?i)import\w*\W+(?:time|(?:of )?{name})|{name}\W+import", about[1].text)
+    if about[0] == "import" and not is_plain and source and times_only_later_work(source):
         about = "time", Evidence(status="guessed", text="The script times none of its imports.")
     passages = passages_of(document.blocks, {n for snippet in snippets for n in snippet.numbers})
     sentences = sentences_of(passages)

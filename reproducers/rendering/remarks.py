@@ -168,7 +168,7 @@ _NOTES = {
     "over_and_over": "The script ends too soon to show a leak, so all but its imports and "
     'definitions ran over and over. To run it as written, use `--metric "peak memory"`.',
     "size_guessed": "The script has only one size. `{text}` on line {line} is taken to be it, and "
-    "was varied as `{name}`. To choose another, use `--set`.",
+    "was varied as `{name}`. To choose another, give it a variable and use `--set`.",
     "values_shown": "Showing a value is much of the cost, so each expression's `repr` is timed "
     "too, as in a session. A script that times itself runs as written.",
     "growth_assumed": "The report is taken to be about a leak. To judge the peak, use "

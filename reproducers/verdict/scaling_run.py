@@ -66,13 +66,18 @@ class ScalingRun(ComparisonRun):
         if result.verdict == "failed" and is_within_a_version(result):
             result = result.model_copy(update={"verdict": "inconclusive"})
             usual = replace(usual, problem=None)
-        if not scaling_answer_to(result):
+        if not (answer := scaling_answer_to(result)):
             return replace(usual, result=result)
+        # The smallest size is meant to be little work.
+        beside = (
+            *_ON_THE_RATIO,
+            *(("short", "little_work") if answer.kind == "reproduced" else ()),
+        )
         return replace(
             usual,
             result=result,
             findings=tuple(each for each in usual.findings if each[1].code != "version_differs"),
-            warnings=tuple(each for each in usual.warnings if each.code not in _ON_THE_RATIO),
+            warnings=tuple(each for each in usual.warnings if each.code not in beside),
         )
 
     def _without_sizes(self, usual: Judgement) -> Judgement:

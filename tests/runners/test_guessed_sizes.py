@@ -2,6 +2,7 @@
 
 import pytest
 
+from reproducers.exporting import export
 from reproducers.rendering import render_result
 from reproducers.rendering.answer import headline
 from reproducers.result import Result
@@ -38,6 +39,7 @@ def test_smaller_sizes_confirm_the_growth(tmp_path, script, guess):
     assert headline(result).startswith("Reproduced: quadratic in 1.0.0")
     assert "for `size` from 4 to 32" in headline(result)
     assert f"{guess} is taken to be it" in render_result(result)
+    assert "size = 32" in export(result, "asv")
 
 
 def test_growth_that_is_the_scripts_own_leaves_the_cost_as_written(tmp_path):

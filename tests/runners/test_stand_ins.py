@@ -178,3 +178,4 @@ def test_a_guessed_release_that_was_new_gives_way_to_the_one_before(
     assert (result.outcome, result.subjects[0].version) == answer
     told = any(each.startswith("`1.1` was new then") for each in result.guesses)
     assert told == (answer[0] == "reproduced")
+    assert result.subjects[-1].version == "1.1"

@@ -1,5 +1,6 @@
 """Which piece of code the words between two pieces speak of: the one above, or the one below."""
 
+import ast
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +13,6 @@ from reproducers.script.variants import changed_by, working
 SignOf = Callable[[str], int]
 
 _LONGEST = 1000
-_FEW_WORDS = 4
 _GOES_ON = re.compile(
     r"""(?x)[.,…\s]*+(?:
     (?:is|are|was|were|took|ran|worked|hung|will|would|never|did|which|seems|needs|uses|consumes
@@ -20,10 +20,12 @@ _GOES_ON = re.compile(
     | (?i:(?:the\ |this\ )?(?:\w+\ )?above\ (?:\w+\ )?(?:is|was|takes|took|runs|works|hangs)\b))"""
 )
 """The rest of a sentence whose subject is the code above."""
-_POINTS = re.compile(r"(?i)\W*+(?:this|that|it)\b")
+_POINTS = re.compile(r"(?i)[(^ ]*+(?:this|that|it)\b")
+_TERSE = re.compile(r"[(^>=\- ]*+\w++(?: \w++)?[.!)]*")
 _OF_SPEED = re.compile(r"(?i)slow|fast|quick|instant|hang|forever")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\d\s])")
 _TURN = re.compile(r"(?i)(?:,? (?:while|whereas|but|however|yet)|,? and|;)(?!\w)")
+_LEADS_ON = re.compile(r"(?::|\b(?:with|to|by|as|using|use|of|in|into|if|when|for|like|do))$")
 _SETS_AGAINST = re.compile(r"\b(?:than|compared (?:to|with))\b")
 
 
@@ -59,6 +61,8 @@ def with_comments_beside(snippet: Snippet, sign_of: SignOf) -> Snippet:
     differ = len({sign_of(lines[end]) for end in judged[-2:]}) == 2
     if not differ or judged[-1] != ends[-1] or told > len(judged):
         return snippet
+    if any(isinstance(n, ast.Assign) and n.end_lineno == judged[0] for n in source.body):
+        return snippet  # That comment may well follow the setup.
     for end in judged:
         lines[end - 1], lines[end] = f"{lines[end - 1]}  {lines[end].strip()}", ""
     return replace(snippet, code="\n".join(lines))
@@ -86,9 +90,10 @@ def _said_of_the_above(line: str) -> str:
     first, *others = _SENTENCE_END.split(line, maxsplit=1)
     if others or first.endswith((".", "!", "?")):
         return first
-    if turns := list(_TURN.finditer(first)):
+    turns = [each for each in _TURN.finditer(first) if not _GOES_ON.match(first, each.end())]
+    if turns:
         return first[: turns[-1].start()]
-    return "" if first.endswith(":") and not _SETS_AGAINST.search(first) else first
+    return "" if _LEADS_ON.search(first) and not _SETS_AGAINST.search(first) else first
 
 
 def _runs_of_remarks(
@@ -99,12 +104,13 @@ def _runs_of_remarks(
     Between two pieces, those words could be said of either.
     """
 
-    def has_remark(index: int) -> bool:
+    def form_of_remark(index: int) -> str | None:
         first = _SENTENCE_END.split(lines[index])[0]
-        points = _POINTS.match(first) or len(first.split()) <= _FEW_WORDS
-        return bool(points and _OF_SPEED.search(first) and first[-1] != ":" and sign_of(first))
+        if not (_OF_SPEED.search(first) and first[-1] != ":" and sign_of(first)):
+            return None
+        return "sentence" if _POINTS.match(first) else "word" if _TERSE.fullmatch(first) else None
 
-    for remarked, places in groupby(range(len(snippets)), has_remark):
+    for remarked, places in groupby(range(len(snippets)), form_of_remark):
         first, *_, last = [*(run := list(places)), run[-1]]
         leads_on = any(_leads(lines[last], each) for each in snippets[last + 1 :][:1])
         is_led = sign_of(snippets[first].lead) or _is_setup(snippets[first], snippets[first + 1 :])

@@ -49,10 +49,11 @@ def is_session(lines: Sequence[TextLine]) -> bool:
 
 def _mark_output(lines: Sequence[TextLine], prompts: Collection[int]) -> bool:
     """Whether `>>>` stands only below prints that have none, as some people show the output."""
-    return min(prompts) > 2 and all(
-        lines[n - 1].text.startswith(">>>") and lines[n - 2].text.startswith(("print", "%time"))
-        for n in prompts
-    )
+    marked = [(lines[n - 2].text, lines[n - 1].text) for n in prompts if n > 1]
+    below_prints = [a.startswith(("print", "%time")) and b.startswith(">>>") for a, b in marked]
+    if sum(below_prints) < len(prompts):
+        return False
+    return any(ParsedSource(text[3:].strip()).tree is None for _, text in marked if "%" not in text)
 
 
 def session_statements(lines: Sequence[TextLine], *, fenced: bool) -> list[list[Statement]]:

@@ -201,7 +201,7 @@ def names_for(labels: Sequence[str], codes: Sequence[str], led: Sequence[str] = 
     whole = ["" if " ... " in each else each for each in shown]
     # Alone, the line of setup that tells two like timings apart would read as what was timed.
     after = [
-        setup and f"{code if len(code) <= _SHORT_CODE else ''} after {setup}"
+        f"{code if len(code) <= _SHORT_CODE else ''} after {setup}" if setup not in code else setup
         for code, setup in zip(shown, _own_lines(led or codes), strict=True)
     ]
     for names in (said, whole, _own_lines(list(map(_below_magic, codes))), shown, after):

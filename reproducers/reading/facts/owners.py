@@ -8,7 +8,6 @@ from reproducers.candidates import number_of
 from reproducers.reading.facts.mentions import BRANCHES
 from reproducers.reading.facts.sentences import Sentence
 
-_FORWARDS = re.compile(r"\bto\b|>|→")
 _BACKWARDS = re.compile(r"\b(?:instead of|rather than|from)\b|[(,] (?:was|previously)\b")
 _ENDS_A_SENTENCE = re.compile(r"[(,\s]*+(?:\(|(?:with|on|in|for|under|using) )")
 
@@ -47,11 +46,11 @@ def paired_off(
 
 def _runs_forwards(sentence: Sentence, first: int, second: int) -> bool | None:
     """Whether two words are a before and an after, or the reverse. None if they are neither."""
-    link = " ".join(sentence.words[first + 1 : second]).replace("compared to", "")
-    if _BACKWARDS.search(link):
+    link = sentence.words[first + 1 : second]
+    if _BACKWARDS.search(" ".join(link)):
         return False
-    between = "between" in sentence.words[:first][-3:]
-    return True if between or _FORWARDS.search(link) else None
+    moves = "to" in link and "from" in sentence.words[:first][-4:]
+    return True if moves or any(word.endswith((">", "→")) for word in link) else None
 
 
 def named_below(

@@ -24,7 +24,7 @@ _MULTIPLES = word_set("half twice double times x ×")
 _SINGULAR = word_set("is was takes")
 _LINKS = word_set("to with against")
 _PRESENT = word_set("now latest current newest nowadays")
-_WISHES = word_set("should supposed expect expected expecting hoped promised please")
+_WISHES = word_set("should supposed expect expected expecting hoped promised")
 _WISH = re.compile(
     r"(?:\b(?:should|supposed to|(?<!as )expect\w* [\w() ]{0,60}?\bto)"
     r" (?:be|run) (?:\w+ ){0,3}(?:fast|quick)er"
@@ -203,7 +203,8 @@ def _is_former(lead: Sequence[str], rest: Sequence[str]) -> bool:
 
 def _is_swap(words: Sequence[str], group: Sequence[int]) -> bool:
     around = [*words[: group[0]][-2:], "<>", *words[group[0] + 1 : group[-1]][:8]]
-    return len(group) == 2 and bool(_SWAP.search(" ".join(around)))
+    in_vain = not {"still", "also", "too", "same"}.isdisjoint(words[group[-1] :])
+    return len(group) == 2 and not in_vain and bool(_SWAP.search(" ".join(around)))
 
 
 def _clause(words: Sequence[str], group: Sequence[int], places: Sequence[int]) -> tuple[int, int]:

@@ -32,7 +32,7 @@ _CLAUSES = re.compile(r"[,;] | (?:and|but|while|whereas|instead of|against|vs\.?
 _REMEDY = re.compile(r"(?i)\bto (?:avoid|overcome|speed up|(?:work|get) around) (?:\w+ )?slow")
 _BY_PLACE = re.compile(
     r"(?i)\bthe (?:(former|first)|latter|second)(?: (?:one|line|snippet|form|approach|variant))?"
-    r" (?:is|was|takes|took|runs|hangs)\b.*"
+    r" (?:is|was|takes|took|runs|hangs)(?: \S+){1,3}"
 )
 _OF_A_TIMER = re.compile(r"per loop|Wall time|^\s*real\s+\d")
 _OF_THE_PAST = word_set(

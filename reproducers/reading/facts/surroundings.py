@@ -1,13 +1,11 @@
 """Two Pythons, or two versions of a dependency, that a report sets against each other."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from packaging.version import Version
 
 from reproducers.candidates import number_of
-from reproducers.metrics.units import word_set
 from reproducers.profiles.distributions import WELL_KNOWN, distribution_for
 from reproducers.reading.facts.mentions import LABELS
 from reproducers.reading.facts.remarks import remarks_on
@@ -18,10 +16,6 @@ from reproducers.versions import read_version
 
 _PYTHONS = ("python", "cpython", "py", "python3")
 _BETWEEN = LABELS | {"=", "==", ":", "-", "from", "to", ">=", "<"}
-_MOVED_TO = re.compile(
-    r"\b(?:(?:upgrad|updat|migrat)ed|(?:after|since) upgrading) (?:\w+ ){0,3}to \w+$"
-)
-_IN_VAIN = word_set("but also still even nothing no not never same too")
 _OLDEST_PYTHON = Version("3.6")
 
 
@@ -39,12 +33,9 @@ class Surroundings(NamedTuple):
 
 class _Said(NamedTuple):
     version: str
-    is_good: bool | None
-    """None where nothing is said of it."""
+    is_good: bool
     stated: bool
     quote: str
-    is_new: bool
-    """Whether the reporter has just upgraded to it."""
 
 
 def surroundings_in(
@@ -61,21 +52,14 @@ def surroundings_in(
             said.setdefault(axis, []).extend(_remarks(sentence, own))
     for axis, remarks in said.items():
         remarks.sort(key=lambda each: not each.stated)
-        bad = next((each for each in remarks if each.is_good is False), None)
-        good = next((each for each in remarks if each.is_good), None) or _left_behind(remarks)
+        good = next((each for each in remarks if each.is_good), None)
+        bad = next((each for each in remarks if not each.is_good), None)
         if good and bad and good.version != bad.version:
             text = " … ".join(dict.fromkeys([bad.quote, good.quote]))
             sure = good.stated and bad.stated
             evidence = Evidence(status="stated" if sure else "guessed", text=text)
             return Surroundings(axis, good.version, bad.version, evidence)
     return None
-
-
-def _left_behind(remarks: Sequence[_Said]) -> _Said | None:
-    """An older version of which nothing is said, in a report that follows an upgrade."""
-    new = [number_of(each.version) for each in remarks if each.is_new and not each.is_good]
-    plain = (each for each in remarks if each.is_good is None)
-    return next((each for each in plain if new and number_of(each.version) < new[0]), None)
 
 
 def varied(reproducer: Reproducer, found: Surroundings) -> Reproducer:
@@ -169,10 +153,5 @@ def _remarks(sentence: Sentence, own: dict[int, str]) -> Iterator[_Said]:
     def is_earlier(one: int, other: int) -> bool:
         return number_of(own[one]) < number_of(own[other])
 
-    remarks = remarks_on(sentence, list(own)[:12], is_earlier)
-    for index, version in own.items():
-        role, stated = remarks.get(index, (None, False))
-        lead = " ".join(sentence.words[:index][-8:])
-        is_new = _MOVED_TO.search(lead) and _IN_VAIN.isdisjoint(sentence.words)
-        is_good = role in ("good", "fixed") if role else False if is_new else None
-        yield _Said(version, is_good, stated, sentence.quote(index), bool(is_new))
+    for index, (role, stated) in remarks_on(sentence, list(own)[:12], is_earlier).items():
+        yield _Said(own[index], role in ("good", "fixed"), stated, sentence.quote(index))

@@ -28,6 +28,10 @@ LAYOUTS = [
     "{fast} It is much slower with sort. For example: {slow}",
     "Baseline {fast} things get very slow with sort {slow}",
     "fast: {fast} becomes slow with {slow}",
+    "{slow} **Faster alternative** {fast} That makes sort look very slow.",
+    "{slow} Much faster {fast} Why so slow?",
+    "{slow} which can be made much faster with {fast}",
+    "{fast} is very slow when I change it to {slow}",
     "Compare {slow} with {fast} The former is 50x slower.",
     "Compare {fast} with {slow} The latter is 50x slower.",
     "Compare {fast} with {slow} The first is much faster than the second.",
@@ -67,6 +71,7 @@ def test_indented_code_is_spoken_of_in_the_same_way():
         "np.sort(a)\n# slow\na.max()\n# fast",
         "%timeit a.max()\n# fast\n%timeit np.sort(a)\n# slow",
         "b = a + 1\n# fast\na.max()\n# slow\nnp.sort(a)\n# far too slow",
+        "b = a + 1\n# fast\n%timeit b.max()\n# slow\n%timeit np.sort(b)\n# max is faster",
         "# fast\na.max()\n# slow\nnp.sort(a)\n# far too slow",
     ],
 )
@@ -119,6 +124,8 @@ def test_what_follows_one_block_is_shared_out_by_name_or_by_place(code, words):
         "{slow} {fast} When I run it twice, the first is fast and the second is slow.",
         "To avoid the slowdown I use: {fast} instead of: {slow}",
         "{slow} {fast} So slow!",
+        "{slow} works, but is much slower than {fast}",
+        "{slow} {fast} The first is what I'd like to be fast.",
     ],
 )
 def test_words_of_something_else_do_not_make_the_fast_code_slow(layout):

@@ -748,6 +748,8 @@ def test_a_negation_that_is_not_of_the_trouble_states_no_order(words):
         "It is fine with this script on 1.8.1.",
         "It worked fine for years on 1.8.1.",
         "It runs fine for large polygons on 1.8.1.",
+        "It works fine for my use case on 1.8.1.",
+        "It runs fine with identical settings on 1.8.1.",
     ],
 )
 def test_praise_of_the_reported_work_keeps_a_lone_version_the_good_one(words):

@@ -254,12 +254,8 @@ def test_prompts_that_stand_only_below_prints_mark_the_output():
     code = "import numpy\na = numpy.ones(2)\nprint(a)\n>>> [1. 1.]\nprint(a.sum())\n>>> 2.0"
     found = read(fenced(code))
     assert found.problem is None
-    assert found.script.split() == [
-        "import",
-        "numpy",
-        "a",
-        "=",
-        "numpy.ones(2)",
-        "print(a)",
-        "print(a.sum())",
-    ]
+    assert found.script == "import numpy\na = numpy.ones(2)\nprint(a)\n\nprint(a.sum())\n"
+    assert (
+        "a.sum()"
+        in read(fenced(code.replace("[1. 1.]\nprint(a.sum())\n>>> 2.0", "a.sum()"))).script
+    )

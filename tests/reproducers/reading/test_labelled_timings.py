@@ -54,6 +54,10 @@ def test_a_title_with_import_is_not_about_import_time_where_the_script_times_non
     assert read(script, title="Slow table import").claim.about == about
 
 
+def test_a_title_that_names_the_import_of_the_package_is_about_that():
+    assert read(LOOP, title="import numpy is slow").claim.about == "import"
+
+
 def test_a_forms_heading_is_no_complaint():
     claim = read(f"### Reproducible example\n\n{LOOP}\nIt is sluggish.", title="Sums").claim
     assert claim.evidence["change"].text == "It is sluggish."

@@ -22,6 +22,8 @@ def claim_of(words):
         "With 1.9.0 instead of 1.8.0 it takes 5 s instead of 1 s.",
         "Downgrading from 1.9.0 to 1.8.0 cuts it from 5 s to 1 s.",
         "1.9.0 takes 5 s instead of 1 s in 1.8.0.",
+        "Comparing 1.9.0 to 1.8.0, it now takes 5 s instead of 1 s.",
+        "1.9.0 is a lot slower relative to 1.8.0 (5 s instead of 1 s).",
         "1.8.0 vs 1.9.0: 1 s vs 5 s.",
         "I upgraded from numpy 1.8.0 to 1.9.0 (1 s before, 5 s now).",
         "Between 1.8.0 and 1.9.0 it was 1 s and then was 5 s.",
@@ -48,6 +50,7 @@ def test_each_figure_goes_to_its_own_version(words):
     [
         "With 1.9.0 versus 1.8.0 the time rises from 1 s to 5 s.",
         "From 1.8.0 to 1.9.0 it is 5 s against 1 s.",
+        "Between 1.8.0 and 1.9.0 it became 5 s instead of 1 s.",
         "1.9.0 is slower than 1.8.0: 1 s vs 5 s.",
         "1.8.0 takes 10 s and 1.9.0 takes 5 s more.",
         "1.8.0 takes 10 s and 1.9.0 adds another 5 s.",
@@ -74,7 +77,8 @@ def test_a_figure_whose_version_is_in_doubt_or_that_is_a_difference_decides_noth
         ("We are stuck on 1.9.0 which is very slow. 1.8.0 was fine.", "1.8.0", "1.9.0"),
         ("Everything is the same except numpy 1.9.0 and it is much slower.", None, "1.9.0"),
         ("1.9.0 is nowhere near as fast as 1.8.0.", "1.8.0", "1.9.0"),
-        ("Please make 1.9.0 as fast as 1.8.0.", "1.8.0", "1.9.0"),
+        ("Please note it works fine in 1.8.0.", "1.8.0", None),
+        ("I uninstalled 1.9.0 and installed 1.8.0, and it is still slow.", None, "1.8.0"),
         ("It should be fast in numpy 1.9.0.", None, "1.9.0"),
         ("The fast path was removed in numpy 1.9.0.", None, "1.9.0"),
         ("This slowdown keeps us on 1.8.0.", "1.8.0", None),
@@ -95,26 +99,6 @@ def test_a_figure_whose_version_is_in_doubt_or_that_is_a_difference_decides_noth
 def test_a_version_is_not_given_what_is_said_of_its_opposite(words, good, bad):
     claim = claim_of(words)
     assert (claim.good, claim.bad) == (good, bad)
-
-
-def test_an_upgrade_of_python_is_set_against_the_older_python_that_is_named():
-    found = read(
-        "I upgraded my application to python 3.12.\n\nIt takes 30 seconds there. The same on "
-        f"python 3.11 takes less than a second.\n\n{fenced(TIMED)}\nThat is with numpy 1.26.0"
-    )
-    assert (found.claim.fast.python, found.claim.slow.python) == ("3.11", "3.12")
-    assert found.claim.status("order") == "guessed"
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        "I am on Python 3.9 and cannot upgrade to Python 3.11.",
-        "Python version: 3.9. I upgraded to Python 3.11 but nothing changed.",
-    ],
-)
-def test_an_upgrade_of_python_that_changed_nothing_is_not_compared(words):
-    assert claim_of(f"It takes 50 s. {words}").slow is None
 
 
 def test_times_do_not_say_which_version_needs_more_memory():
