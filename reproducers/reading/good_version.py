@@ -20,7 +20,8 @@ _OF_SOMETHING_ELSE = re.compile(
 )
 _OF_A_RELEASE = re.compile(r"\b(?:than|after|above|same|even|instead)\b")
 _WITH_AN_INPUT = re.compile(
-    r"\b(?:with|for) (?:\w+ ){0,2}(?!(?:us|this|settings|options|param\w+|arg\w+|inputs|steps)\b)"
+    r"\b(?:with|for) (?:\w+ ){0,2}"
+    r"(?!(?:us|this|settings|options|param\w+|arg\w+|inputs|steps|years|months|ages)\b)"
     r"([a-z]\w+[s\d])`? (?:on|in|with) (?:\w+ )?v?$"
 )
 _OF_THE_WORK = re.compile(r"\b(?:was|were|had|did|worked|ran|large|big|huge)\b")

@@ -15,6 +15,7 @@ from reproducers.verdict.scaling import change_of_scaling, is_within_a_version
 
 _ROUNDS_FOR_THE_REST = 12
 """Once a report is borne out, curves beside the answer get no more than these."""
+_ON_THE_SMALLEST = ("short", "little_work")
 _ON_THE_RATIO = (
     "few_rounds",
     "rough_size",
@@ -68,11 +69,7 @@ class ScalingRun(ComparisonRun):
             usual = replace(usual, problem=None)
         if not (answer := scaling_answer_to(result)):
             return replace(usual, result=result)
-        # The smallest size is meant to be little work.
-        beside = (
-            *_ON_THE_RATIO,
-            *(("short", "little_work") if answer.kind == "reproduced" else ()),
-        )
+        beside = _ON_THE_RATIO + (_ON_THE_SMALLEST if answer.kind == "reproduced" else ())
         return replace(
             usual,
             result=result,

@@ -26,6 +26,7 @@ _OF_SPEED = re.compile(r"(?i)slow|fast|quick|instant|hang|forever")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\d\s])")
 _TURN = re.compile(r"(?i)(?:,? (?:while|whereas|but|however|yet)|,? and|;)(?!\w)")
 _LEADS_ON = re.compile(r"(?::|\b(?:with|to|by|as|using|use|of|in|into|if|when|for|like|do))$")
+_POINTS_DOWN = re.compile(r"\b(?:with|by|as|using) (?:the \w* ?(?:following|below)|this)\b")
 _SETS_AGAINST = re.compile(r"\b(?:than|compared (?:to|with))\b")
 
 
@@ -54,7 +55,7 @@ def with_comments_beside(snippet: Snippet, sign_of: SignOf) -> Snippet:
         end
         for end in ends
         if end < len(lines) and not bare[end].strip() and "#" not in lines[end - 1]
-        if _OF_SPEED.search(lines[end]) and sign_of(lines[end])
+        if _OF_SPEED.search(lines[end]) and sign_of(lines[end]) and lines[end].count(" ") < 4
     ]
     told = sum(bool(_OF_SPEED.search(a)) for a, b in zip(lines, bare, strict=True) if not b.strip())
     # A last comment that agrees with the one before may only add to it.
@@ -89,9 +90,9 @@ def _said_of_the_above(line: str) -> str:
         return ""
     first, *others = _SENTENCE_END.split(line, maxsplit=1)
     if others or first.endswith((".", "!", "?")):
-        return first
-    turns = [each for each in _TURN.finditer(first) if not _GOES_ON.match(first, each.end())]
-    if turns:
+        return "" if _POINTS_DOWN.search(first) else first
+    rests = ((each, first[each.end() :].removeprefix(" it")) for each in _TURN.finditer(first))
+    if turns := [turn for turn, rest in rests if not _GOES_ON.match(rest)]:
         return first[: turns[-1].start()]
     return "" if _LEADS_ON.search(first) and not _SETS_AGAINST.search(first) else first
 

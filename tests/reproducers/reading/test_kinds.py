@@ -255,7 +255,4 @@ def test_prompts_that_stand_only_below_prints_mark_the_output():
     found = read(fenced(code))
     assert found.problem is None
     assert found.script == "import numpy\na = numpy.ones(2)\nprint(a)\n\nprint(a.sum())\n"
-    assert (
-        "a.sum()"
-        in read(fenced(code.replace("[1. 1.]\nprint(a.sum())\n>>> 2.0", "a.sum()"))).script
-    )
+    assert "a.sum()" in read(fenced("import numpy\na = numpy.e\nprint(a)\n>>> a.sum()")).script
