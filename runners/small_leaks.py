@@ -49,7 +49,8 @@ def _is_worth_it(plan: Plan, result: Result) -> bool:
         return False
     # Otherwise nothing says that the script is meant to leave nothing behind.
     script = reproducer.script or ""
-    if not (repeating_lines(script) or _MEMORY_PROBES.intersection(source_of(script).imports)):
+    probes = _MEMORY_PROBES.intersection(source_of(script).imports) or "getrefcount(" in script
+    if not (repeating_lines(script) or probes):
         return False
     rows = [each for each in result.subjects if each.status == "ok" and each.metrics]
     seconds = [

@@ -126,8 +126,15 @@ def test_a_gpus_memory_is_followed(index, tmp_path):
     assert verdicts(result) == {"3.0.0": "flat"}
 
 
-def test_a_leak_of_one_call_is_found_by_running_the_script_over_and_over(index, tmp_path):
-    script = "seen = []\nfor _ in range(3):\n    seen.append(bytearray(9999)); toy.step()"
+@pytest.mark.parametrize(
+    "script",
+    [
+        "seen = []\nfor _ in range(3):\n    seen.append(bytearray(9999)); toy.step()",
+        "import sys\ntoy.step()\nsys.getrefcount(toy)",
+    ],
+    ids=["a loop", "a count of references"],
+)
+def test_a_leak_of_one_call_is_found_by_running_the_script_over_and_over(index, tmp_path, script):
     result = run_plan(
         plan("toy 2.0.0 leaks, and 1.1.0 does not", script, budget=9), index, tmp_path
     )

@@ -334,7 +334,7 @@ def _remark(lead: Sequence[str], after: Sequence[str], tone: Tone) -> Remark | N
         return Remark("bad" if well else "good", False)
     if tone_of(lead).sign and lead[-1] in ("above", "below") and well == (lead[-1] == "below"):
         return Remark("since" if well else "good", False)
-    if ">" in near:
+    if ">" in near and (tone.sign or lead[0] != ">"):  # By itself, it marks output.
         return Remark("bad" if well else "good", tone.clear)
     if {"<", "before", "prior", "until", "till"} & set(lead[-7:]) and not {"(", ":"} & near:
         clear = tone.clear and not {"until", "till"} & set(lead)

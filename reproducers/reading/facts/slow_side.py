@@ -21,7 +21,9 @@ _FAR_OFF = 3
 _LINES_AFTER = 15
 _SHORT_NAME = 5
 """The length of a package's name, such as `numpy`, which says nothing of the work."""
-_BARE = re.compile(r"(?:\D*\s)?\[?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)(?:(?:, \d+\.[\de-]+)++\])?")
+_BARE = re.compile(
+    r"(?:\D*\s|.*: (?=\d+\.\d{4}))?\[?(\d{1,9}\.\d{2,}(?:e-\d\d?)?)(?:(?:, \d+\.[\de-]+)++\])?"
+)
 """A line on which a script printed a time without a unit, or the list from `timeit.repeat`."""
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+ ?s|(?!\d{3}\D)\d+ ?[mµμun]s)|(?<=\b0),(?=\d+ ?\ws)")
 """As in `1,234 s`, `2,5 ms` and `0,250 ms`, but not `1,250 ms`."""
@@ -262,6 +264,7 @@ def _meant_pair(
             changes[i]
             for i, like_it in permutations(fitting, 2)
             if changes[like_it] < changes[i] and seconds[like_it] < _APART * seconds[i]
+            if tokens[slow] - tokens[like_it]  # One that only adds something is a workaround.
         )
         least = [i for i in fitting if changes[i] not in both]
         if rivals:

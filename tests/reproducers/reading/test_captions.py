@@ -108,6 +108,7 @@ CALLS = "print(timeit.{0}(a.max, number={1}))\nprint(timeit.{0}(lambda: np.sort(
         (TIMEITS, "| call | time |\n|---|---|\n| sort | 3 s |\n| max | 2 ms |"),
         (CALLS.format("timeit", 9), fenced("0.0021\n3.0012", "")),
         (CALLS.format("timeit", 9), fenced("sort 3.0012\nmax 0.0021", "")),
+        (CALLS.format("timeit", 9), fenced("axis 0: 0.0021\naxis 1: 3.0012", "")),
         (CALLS.format("repeat", 9), fenced("[0.0021, 0.0022]\n[3.0012, 3.1001]", "")),
         (CALLS.format("timeit", 9) + CALLS.format("timeit", 90), "sort is slower than max."),
     ],
@@ -151,3 +152,9 @@ def test_where_the_cause_lies_is_no_comparison_of_timings():
 def test_what_the_reporter_was_thinking_is_no_earlier_version():
     found = report("I was surprised that this is slow: {slow} This is fast: {fast}")
     assert found.claim.slow.variant == "np.sort(a)"
+
+
+def test_a_workaround_that_wraps_the_input_is_not_the_nearer_rival():
+    timings = {"list(a)": 1.0, "sorted(a)": 50, "sorted(list(a))": 1.1}
+    session = "".join(f"%timeit {code}\n{ms} ms per loop\n" for code, ms in timings.items())
+    assert read(SETUP + fenced(session), title="Slow arrays").claim.fast.variant == "list(a)"

@@ -90,6 +90,7 @@ def test_a_figure_whose_version_is_in_doubt_or_that_is_a_difference_decides_noth
         ("It is fast below 1.9.0.", None, "1.9.0"),
         ("The test works fine (i.e. runs forever) with numpy 1.8.0.", "1.8.0", None),
         ("It works (slowly) on 1.9.0.", None, "1.9.0"),
+        (fenced("numpy.__version__\n> '1.9.0'", ""), None, "1.9.0"),
         ("It is slow on 1.9.0. With 1.8.0 I ran `python slow.py` too.", "1.8.0", "1.9.0"),
         ("It is slow unless I copy it on 1.9.0.", None, "1.9.0"),
         ("It is slow except for floats on 1.9.0.", None, "1.9.0"),
