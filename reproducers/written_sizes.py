@@ -18,7 +18,8 @@ from reproducers.script.syntax import IMPORTS, LOOPS, ParsedSource, callee, dott
 _SMALLEST = 16
 _OF_NO_SIZE = {"seed", "default_rng", "RandomState", "sleep", "print", "round", "int", "format"}
 _NOT_LINEAR = {"eye", "identity", "tri", "pow", "factorial", "triu_indices", "tril_indices"}
-_KEEPS = {"print", "str", "format", "append", "add"}
+_GROWS = {"append", "extend", "add"}
+_KEEPS = _GROWS | {"print", "str", "format"}
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _MULTIPLIES = re.compile(
     r"\b(?:product|combinations|permutations|meshgrid|outer)\(|newaxis|:, ?None\]|\[None\b"
@@ -57,12 +58,23 @@ def written_sizes(reproducer: Reproducer) -> Iterator[WrittenSize]:
 
 def _may_multiply(source: ParsedSource) -> bool:
     """Whether the script's own work may grow faster than a size does."""
-    loops = (n for n in source.nodes if isinstance(n, (*LOOPS, *_COMPREHENSIONS)))
+    loops = [n for n in source.nodes if isinstance(n, (*LOOPS, *_COMPREHENSIONS))]
     is_nested = any(
         sum(isinstance(each, (*LOOPS, ast.comprehension)) for each in walk(loop)) > 1
         for loop in loops
     )
-    return is_nested or bool(_MULTIPLIES.search(source.masked))
+    return (
+        is_nested or any(map(_reuses_its_gains, loops)) or bool(_MULTIPLIES.search(source.masked))
+    )
+
+
+def _reuses_its_gains(loop: ast.AST) -> bool:
+    """Whether each pass adds to a variable, and reads that too."""
+    nodes = list(walk(loop))
+    grown: list[ast.expr] = [node.target for node in nodes if isinstance(node, ast.AugAssign)]
+    grown += (n.value for n in nodes if isinstance(n, ast.Attribute) and n.attr in _GROWS)
+    read = {node.id for node in nodes if isinstance(node, ast.Name) and node not in grown}
+    return not read.isdisjoint(map(dotted, grown))
 
 
 def _value(node: ast.expr, known: Mapping[str, int]) -> int:

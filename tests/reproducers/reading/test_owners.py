@@ -118,3 +118,15 @@ def test_times_do_not_say_which_version_needs_more_memory():
 )
 def test_much_time_is_a_complaint(words, status):
     assert read(f"{fenced(TIMED)}\n{words}", title="ones").claim.status("change") == status
+
+
+@pytest.mark.xfail(reason="the reader does not weigh the inputs", strict=True)
+@pytest.mark.parametrize(
+    "words",
+    [
+        "It takes 2 s in 1.9.0 for 100 rows, and 3 s in 1.8.0 for 100000 rows.",
+        "I sum floats and strings. There is no problem with floats on 1.9.0.",
+    ],
+)
+def test_other_work_does_not_make_a_version_the_good_one(words):
+    assert claim_of(words).good != "1.9.0"
