@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from statistics import median
 
 from reproducers.axes import axes_of
 from reproducers.plan import Plan
@@ -13,6 +12,7 @@ from reproducers.verdict.one_version import only_subject
 from reproducers.verdict.outcome import scaling_answer_to
 from reproducers.verdict.remarks import Remark
 from reproducers.verdict.scaling import fitted
+from reproducers.verdict.timed_sides import Side
 from reproducers.written_sizes import written_sizes
 from runners.run_context import RunContext
 from runners.second_try import second_try
@@ -31,7 +31,7 @@ def with_guessed_sizes(context: RunContext, targets: Sequence[Target], result: R
     subject = only_subject(result)
     if not (subject and SCRIPT_TIME in subject.metrics and _asks(context.plan)) or fitted(result):
         return result
-    share = min(1.0, (_SECONDS / median(subject.metrics[SCRIPT_TIME].samples)) ** 0.5)
+    share = min(1.0, (_SECONDS / Side(subject, SCRIPT_TIME).seconds) ** 0.5)
     for size in islice(written_sizes(context.plan.reproducer), _MOST_GUESSES):
         largest = max(round(size.value * share), 2 * _DIVISORS[-1])
         values = tuple(str(largest // each) for each in _DIVISORS)

@@ -41,7 +41,7 @@ from reproducers.reproducer import Evidence, Report, Reproducer
 from reproducers.script.devices import gpu_need
 from reproducers.script.inputs import addresses_in, file_name
 from reproducers.script.repairs import conventional_imports, is_third_party
-from reproducers.script.syntax import source_of
+from reproducers.script.syntax import ParsedSource, source_of
 from reproducers.script.variants import has_marks, times_only_later_work
 
 _READS_ARGUMENTS = re.compile(r"\bargv\b|argparse|optparse|\bclick\b|\btyper\b|\bfire\b|\babsl\b")
@@ -71,9 +71,7 @@ def read_report(report: Report, package: str | None) -> Reproducer:
     choice, links, path, args = _script_or_links(choice, document.blocks, commands, tested)
     source = source_of(choice.code) if choice.code else None
 
-    name = re.escape(tested.module)
-    is_plain = re.search(rf"(?i)import\w*\W+(?:time|(?:of )?{name})|{name}\W+import", about[1].text)
-    if about[0] == "import" and not is_plain and source and times_only_later_work(source):
+    if about[0] == "import" and source and _means_another_import(about[1].text, source, tested):
         about = "time", Evidence(status="guessed", text="The script times none of its imports.")
     passages = passages_of(document.blocks, {n for snippet in snippets for n in snippet.numbers})
     sentences = sentences_of(passages)
@@ -181,6 +179,13 @@ def _with_file(
         "requirements": reproducer.requirements + pip_requirements(commands, tested),
     }
     return scripted(reproducer.model_copy(update=update), code, tested, notes)
+
+
+def _means_another_import(words: str, source: ParsedSource, package: Package) -> bool:
+    """Whether "import" in these words means something other than the import of the package."""
+    name = re.escape(package.module)
+    is_plain = re.search(rf"(?i)import\w*\W+(?:time|(?:of )?{name})|{name}\W+import", words)
+    return not is_plain and times_only_later_work(source)
 
 
 def _guess(report: Report, snippets: Sequence[Snippet]) -> str | None:

@@ -111,15 +111,16 @@ def _runs_of_remarks(
             return None
         return "sentence" if _POINTS.match(first) else "word" if _TERSE.fullmatch(first) else None
 
-    for remarked, places in groupby(range(len(snippets)), form_of_remark):
-        first, *_, last = [*(run := list(places)), run[-1]]
+    for form, places in groupby(range(len(snippets)), form_of_remark):
+        if not form or len(run := list(places)) < 2:
+            continue
+        first, second, last = snippets[run[0]], snippets[run[1]], run[-1]
         leads_on = any(_leads(lines[last], each) for each in snippets[last + 1 :][:1])
-        is_led = sign_of(snippets[first].lead) or _is_setup(snippets[first], snippets[first + 1 :])
-        if remarked and first < last and not (leads_on or is_led):
+        if not (leads_on or sign_of(first.lead) or _is_setup(first, second)):
             yield run
 
 
-def _is_setup(snippet: Snippet, later: Sequence[Snippet]) -> bool:
+def _is_setup(snippet: Snippet, following: Snippet) -> bool:
     """Whether it ends by making what the next piece uses."""
     made = {name for node in snippet.source.body[-1:] for name in changed_by(node, snippet.source)}
-    return any(made & each.source.undefined for each in later[:1])
+    return bool(made & following.source.undefined)

@@ -9,6 +9,7 @@ from reproducers.metrics.units import word_set
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, tone_before
 from reproducers.reading.facts.reported_timings import MAX_FIGURES, Quoted
 from reproducers.reading.facts.sentences import Sentence
+from reproducers.reading.facts.slow_side import LEAST_GAP
 from reproducers.reproducer import Claim, Evidence
 from reproducers.script.syntax import ParsedSource, walk
 
@@ -20,7 +21,6 @@ _COMMON = word_set(
 )
 _OF_A_TIME = re.compile(r"(?i)time|took|elapsed|duration")
 _TURNS = CONTRASTS | word_set("while whereas")
-_SLOWER = 1.5
 
 
 def labels_in_sentences(prose: Sequence[Sentence], source: ParsedSource) -> tuple[str, str] | None:
@@ -52,22 +52,22 @@ def with_quoted_labels(
 
     They must label the inputs of one loop, since others may be the stages of one piece of work.
     """
-    printed = _labels_of_inputs(source)
+    if not (printed := _labels_of_inputs(source)):
+        return claim
     timed = [
-        (each, set(_NAME.findall(label.lower())))
+        (each, printed.intersection(_NAME.findall(label.lower())))
         for each in figures[:MAX_FIGURES]
         if (label := each.figure.label) and each.cost > 0
         if each.kind == "time s" or (each.kind is None and _OF_A_TIME.search(label))
     ]
     halves = [half for sentence in prose if (half := _halves(sentence))]
     found = [
-        (slow.cost / fast.cost, fast, slow, min(quick & one), min(costly & other))
+        (slow.cost / fast.cost, fast, slow, min(quick), min(costly))
         for (fast, its), (slow, own) in permutations(timed, 2)
-        if slow.cost >= _SLOWER * fast.cost
-        for quick, costly in [((its - own) & printed, (own - its) & printed)]
+        if slow.cost >= LEAST_GAP * fast.cost
         for half in halves
         for one, other in (half, half[::-1])
-        if quick & one and costly & other
+        if (quick := (its - own) & one) and (costly := (own - its) & other)
     ]
     if not found:
         return claim

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reproducers.candidates import number_of
 from reproducers.reading.facts.mentions import BRANCHES
-from reproducers.reading.facts.sentences import Sentence
+from reproducers.reading.facts.sentences import Sentence, has_arrow
 
 _BACKWARDS = re.compile(r"\b(?:instead of|rather than|from)\b|[(,] (?:was|previously)\b")
 _ENDS_A_SENTENCE = re.compile(r"[(,\s]*+(?:\(|(?:with|on|in|for|under|using) )")
@@ -50,7 +50,7 @@ def _runs_forwards(sentence: Sentence, first: int, second: int) -> bool | None:
     if _BACKWARDS.search(" ".join(link)):
         return False
     moves = "to" in link and "from" in sentence.words[:first][-4:]
-    return True if moves or any(word.endswith((">", "→")) for word in link) else None
+    return True if moves or has_arrow(link) else None
 
 
 def named_below(
@@ -73,9 +73,9 @@ def named_below(
             moved = []
             continue
         moved += ((index, heading.version) for index in range(start, heading.start))
-        labels = [tuple(_label(lines[i]) for i, own in moved if own == v) for _, v in moved]
         if end == heading.start:
-            yield from moved if len(set(labels)) == 1 else ()
+            labels = {tuple(_label(lines[i]) for i, own in moved if own == v) for _, v in moved}
+            yield from moved if len(labels) == 1 else ()
             moved = []
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reproducers.metrics.units import word_set
 from reproducers.reading.facts.mentions import LABELS, LISTING, STEPPING
-from reproducers.reading.facts.sentences import Sentence, Tone, is_negation, tone_of
+from reproducers.reading.facts.sentences import Sentence, Tone, has_arrow, is_negation, tone_of
 from reproducers.reproducer import Role
 
 BREAKS = word_set(", ; and or but while whereas though although however so because which")
@@ -240,8 +240,10 @@ def _tone(
     """That of a version's own clause, or failing that of a neighbour."""
     clause = words[start:end]
     # What only restates the words before it has their tone, whatever its own may seem to be.
-    own = tone_of(_RESTATED.sub("", " ".join(clause)).split())
-    own = own if own.sign else tone_of(clause)
+    plain = _RESTATED.sub("", " ".join(clause)).split()
+    own = tone_of(plain)
+    if plain != clause and not own.sign:
+        own = tone_of(clause)
     if found and any(map(is_negation, clause)) and len(clause) <= 7:
         others = [word for word in clause if word.isalpha() and not is_negation(word)]
         if (bare := _ELLIPSIS.issuperset(others)) or not own.sign:
@@ -310,9 +312,8 @@ def _tells_of_a_change(span: re.Match[str], words: Sequence[str]) -> bool:
 def _is_step(words: Sequence[str], group: Sequence[int], lead: Sequence[str]) -> bool:
     """Whether two versions are a before and an after, as in "from 1.2 to 1.3"."""
     link = set(words[group[0] + 1 : group[-1]])
-    arrow = any(word.endswith((">", "→")) for word in link)
     worded = ("from" in lead and "to" in link) or _is_origin(words, group) or _is_swap(words, group)
-    return len(group) == 2 and (arrow or "between" in lead or worded)
+    return len(group) == 2 and (has_arrow(link) or "between" in lead or worded)
 
 
 def _step(first: int, last: int, tone: Tone, *, forwards: bool) -> dict[int, Remark]:
@@ -332,7 +333,7 @@ def _remark(lead: Sequence[str], after: Sequence[str], tone: Tone) -> Remark | N
         return Remark("good" if held[1] else "bad", False)
     if tone.sign and _EXCEPT.search(text) and not any(map(is_negation, lead)):
         return Remark("bad" if well else "good", False)
-    if tone_of(lead).sign and lead[-1] in ("above", "below") and well == (lead[-1] == "below"):
+    if lead and lead[-1] == ("below" if well else "above") and tone_of(lead).sign:
         return Remark("since" if well else "good", False)
     if ">" in near and (tone.sign or lead[0] != ">"):  # By itself, it marks output.
         return Remark("bad" if well else "good", tone.clear)

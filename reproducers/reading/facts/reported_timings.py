@@ -29,6 +29,9 @@ class Quoted:
     beside: bool
     """Whether its version is in the same sentence or heads its column."""
 
+    def given_to(self, version: str) -> "Quoted":
+        return replace(self, figure=self.figure.model_copy(update={"version": version}))
+
 
 def figures_in(
     sentences: Sequence[Sentence], mentions: Sequence[Mention], *, of_memory: bool
@@ -66,8 +69,7 @@ def figures_in(
         if len(found) >= 4 * MAX_FIGURES:
             break
     for index, version in named_below(headings, list(map(lines.get, range(len(found))))):
-        figure = found[index].figure.model_copy(update={"version": version})
-        found[index] = replace(found[index], figure=figure)
+        found[index] = found[index].given_to(version)
     return list({quoted.figure: quoted for quoted in found}.values())
 
 
@@ -133,8 +135,9 @@ def _beside_versions(
         places = [] if apart & set(sentence.words[low:high]) else places[:1]
     if len(places) != len(versions):
         return []
-    owners = paired_off(sentence, {i: _quoted(sentence, i, None).cost for i in places}, versions)
-    return [_quoted(sentence, i, text) for i, text in zip(places, owners, strict=False)]
+    quoted = {index: _quoted(sentence, index, None) for index in places}
+    owners = paired_off(sentence, {index: each.cost for index, each in quoted.items()}, versions)
+    return [each.given_to(text) for each, text in zip(quoted.values(), owners, strict=False)]
 
 
 def _on_its_own(sentence: Sentence, index: int, version: str | None) -> Quoted | None:

@@ -1,7 +1,7 @@
 """A report's text as sentences of words, and whether some words speak well or ill."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -163,6 +163,10 @@ def _cut(text: str) -> Iterator[list[re.Match[str]]]:
 
 def is_negation(word: str) -> bool:
     return word in _NEGATIONS or word.endswith("n't")
+
+
+def has_arrow(words: Iterable[str]) -> bool:
+    return any(word.endswith((">", "→")) for word in words)
 
 
 def tone_of(words: Sequence[str]) -> Tone:

@@ -15,7 +15,7 @@ from reproducers.reading.facts.sentences import Sentence, tone_of
 from reproducers.reproducer import Evidence
 from reproducers.script.syntax import source_of
 
-_APART = 1.5
+LEAST_GAP = 1.5
 """The least ratio of two quoted timings that makes one side the slow one."""
 _FAR_OFF = 3
 _LINES_AFTER = 15
@@ -129,7 +129,11 @@ def timed_comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
     for sentence in (each for each in prose if "CPU times" not in each.quote()):
         clauses = _CLAUSES.split(sentence.quote())
         timed = sorted(each for clause in clauses for each in _timings([clause]))
-        if len(timed) == 2 and timed[0][1] != timed[1][1] and _APART * timed[0][0] <= timed[1][0]:
+        if (
+            len(timed) == 2
+            and timed[0][1] != timed[1][1]
+            and LEAST_GAP * timed[0][0] <= timed[1][0]
+        ):
             fast, slow = (_telling(clause) for _, clause in timed)
             yield Comparison(slow, fast, Evidence(status="guessed", text=sentence.quote()))
 
@@ -254,16 +258,16 @@ def _meant_pair(
 
     def paired(slow: int, among: Container[int]) -> Iterator[tuple[int, int]]:
         quicker = (i for i in _rivals(sides, slow, comparisons) if i in among)
-        rivals = [i for i in quicker if _APART * seconds[i] <= seconds[slow]]
+        rivals = [i for i in quicker if LEAST_GAP * seconds[i] <= seconds[slow]]
         rivals = rivals if factor else _spelt_out(sides, slow, rivals, comparisons) or rivals
         like = [i for i in rivals if not (sizes[i] and sizes[slow]) or sizes[i] == sizes[slow]]
-        fitting = [i for i in like if not factor or off(slow, i) <= _APART]
+        fitting = [i for i in like if not factor or off(slow, i) <= LEAST_GAP]
         changes = {i: tokens[i] ^ tokens[slow] for i in fitting}
         both = [a | b for a, b in combinations(changes.values(), 2) if a and b and not a & b]
         both += (
             changes[i]
             for i, like_it in permutations(fitting, 2)
-            if changes[like_it] < changes[i] and seconds[like_it] < _APART * seconds[i]
+            if changes[like_it] < changes[i] and seconds[like_it] < LEAST_GAP * seconds[i]
             if tokens[slow] - tokens[like_it]  # One that only adds something is a workaround.
         )
         least = [i for i in fitting if changes[i] not in both]
@@ -281,11 +285,11 @@ def _meant_pair(
         fast = [i for i in ranked if scores[i] < 0]
         if pairs := [pair for i in meant if scores[i] > 0 for pair in paired(i, fast)]:
             return pairs[0]
-    as_slow = (i for i in named if _APART * seconds[i] > seconds[slowest] and not is_blamed)
+    as_slow = (i for i in named if LEAST_GAP * seconds[i] > seconds[slowest] and not is_blamed)
     if pairs := [pair for i in as_slow for pair in paired(i, ranked)]:
         return pairs[0]
     if usual and factor and off(*usual) > _FAR_OFF:
-        return next((p for i in named for p in paired(i, ranked) if off(*p) <= _APART), usual)
+        return next((p for i in named for p in paired(i, ranked) if off(*p) <= LEAST_GAP), usual)
     return usual
 
 

@@ -2,9 +2,7 @@
 
 import pytest
 
-from reproducers.script.points import reproducer_at
-from reproducers.script.variants import setup_and_own
-from tests.support.reading import fenced, read
+from tests.support.reading import fenced, parts, read
 
 SETUP = fenced("import numpy as np\na = np.ones(9)")
 LAYOUTS = [
@@ -48,16 +46,12 @@ def report(layout, prefix=""):
     return read(SETUP + body.replace("\n ", "\n"), title="Slow arrays")
 
 
-def own_code(found, point):
-    return setup_and_own(reproducer_at(found, point))[1].text
-
-
 @pytest.mark.parametrize("prefix", ["", "%timeit "], ids=["untimed", "timed"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_words_go_to_the_code_that_they_speak_of(layout, prefix):
     found = report(layout, prefix)
-    assert "np.sort" in own_code(found, found.claim.slow)
-    assert "a.max" in own_code(found, found.claim.fast)
+    assert "np.sort" in parts(found, found.claim.slow)[1]
+    assert "a.max" in parts(found, found.claim.fast)[1]
 
 
 def test_indented_code_is_spoken_of_in_the_same_way():
@@ -78,7 +72,7 @@ def test_indented_code_is_spoken_of_in_the_same_way():
 )
 def test_comments_may_stand_below_their_statements(code):
     found = read(SETUP + fenced(code), title="Slow arrays")
-    assert "np.sort" in own_code(found, found.claim.slow)
+    assert "np.sort" in parts(found, found.claim.slow)[1]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +109,7 @@ CALLS = "print(timeit.{0}(a.max, number={1}))\nprint(timeit.{0}(lambda: np.sort(
 )
 def test_what_follows_one_block_is_shared_out_by_name_or_by_place(code, words):
     found = read(SETUP + fenced(f"import timeit\n{code}") + words, title="Slow arrays")
-    assert "np.sort" in own_code(found, found.claim.slow)
+    assert "np.sort" in parts(found, found.claim.slow)[1]
     assert len(found.variants) == 2
 
 
@@ -133,7 +127,7 @@ def test_what_follows_one_block_is_shared_out_by_name_or_by_place(code, words):
 )
 def test_words_of_something_else_do_not_make_the_fast_code_slow(layout):
     found = report(layout, "%timeit ")
-    assert found.claim.slow is None or "np.sort" in own_code(found, found.claim.slow)
+    assert found.claim.slow is None or "np.sort" in parts(found, found.claim.slow)[1]
 
 
 def test_of_two_rivals_that_are_as_quick_the_one_on_the_same_input_is_meant():

@@ -10,8 +10,8 @@ from reproducers.reading import Fetched, read_script, with_script
 from reproducers.rendering import render_plan
 from reproducers.reproducer import AxisPoint
 from reproducers.script.points import reproducer_at
-from reproducers.script.variants import distinct, setup_and_own
-from tests.support.reading import fenced, read
+from reproducers.script.variants import distinct
+from tests.support.reading import fenced, parts, read
 
 SETUP = fenced("import numpy as np\na = np.ones(9)")
 TIMEITS = "%timeit np.sum(a)\n%timeit a.max()"
@@ -22,10 +22,6 @@ MARKED = (
 
 def clocked(statement, label=""):
     return f"t = time.time()\n{statement}\nprint({label}time.time() - t)\n"
-
-
-def parts(reproducer, point):
-    return [each.text for each in setup_and_own(reproducer_at(reproducer, point))]
 
 
 def planned(reproducer, fetched=None, **options):
