@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from reproducers.metrics.sizes import is_given_to_an_option, may_be_size
+from reproducers.metrics.units import word_set
 from reproducers.reproducer import Reproducer
 from reproducers.script.preamble import split_preamble
 from reproducers.script.repeats import whole_number
@@ -17,7 +18,12 @@ from reproducers.script.syntax import IMPORTS, LOOPS, ParsedSource, callee, dott
 
 _SMALLEST = 16
 _OF_NO_SIZE = {"seed", "default_rng", "RandomState", "sleep", "print", "round", "int", "format"}
-_NOT_LINEAR = {"eye", "identity", "tri", "pow", "factorial", "triu_indices", "tril_indices"}
+_LINEAR = word_set(
+    "range arange linspace date_range period_range rand randn random randint integers normal "
+    "standard_normal uniform choice choices sample permutation zeros ones empty full repeat tile "
+    "bytes bytearray urandom path_graph"
+)
+"""What these return grows in step with each of their numbers, at most."""
 _GROWS = {"append", "extend", "add"}
 _KEEPS = _GROWS | {"print", "str", "format"}
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -105,7 +111,7 @@ def _names_a_size(name: str) -> bool:
 def _places(source: ParsedSource) -> Iterator[ast.expr]:
     """The arguments of calls, and the counts in `[0] * n`."""
     own = {node.name for node in source.nodes if isinstance(node, ast.FunctionDef)}
-    passed_over = own | _OF_NO_SIZE | _NOT_LINEAR
+    passed_over = own | _OF_NO_SIZE
     loops = (node for node in source.nodes if isinstance(node, ast.For | ast.comprehension))
     growing = {loop.iter for loop in loops if _sizes_work(dotted(loop.target), source)}
     for node in source.nodes:
@@ -113,8 +119,28 @@ def _places(source: ParsedSource) -> Iterator[ast.expr]:
             repeats = isinstance(getattr(node.left, "value", None), str | bytes)
             yield from [node.right] if repeats or isinstance(node.left, ast.List) else ()
         elif isinstance(node, ast.Call) and node not in growing and callee(node) not in passed_over:
+            if callee(node) not in _LINEAR and _is_an_input(node, source):
+                continue  # It may make n×n of something, as `eye(n)` and `complete_graph(n)` do.
             yield from node.args
             yield from (each.value for each in node.keywords if _names_a_size(each.arg or ""))
+
+
+def _is_an_input(call: ast.Call, source: ParsedSource) -> bool:
+    """Whether more is done with what it returns than to print it."""
+
+    def is_shown(node: ast.AST) -> bool:
+        user = source.parents[node]
+        prints = isinstance(user, ast.Call) and callee(user) == "print"
+        return prints or isinstance(user, ast.Expr | ast.FormattedValue)
+
+    match source.parents[call]:
+        case ast.Assign(targets=[ast.Name(id=name)]):
+            names = (n for n in source.nodes if isinstance(n, ast.Name) and n.id == name)
+            return not all(is_shown(n) for n in names if isinstance(n.ctx, ast.Load))
+        case ast.Lambda() as function:
+            timer = source.parents[function]
+            return not (isinstance(timer, ast.Call) and callee(timer) in ("timeit", "repeat"))
+    return not is_shown(call)
 
 
 def _sizes_work(counter: str, source: ParsedSource) -> bool:

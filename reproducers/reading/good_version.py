@@ -72,7 +72,8 @@ def with_good_version_checked(
 ) -> Reproducer:
     """Where code is compared, the version in "slower than B in 1.2" is no fast one.
 
-    Where the script has no B, or the sentence turns to another matter, it stays, in doubt.
+    It stays, in doubt, where the script has no B, where the sentence turns to another matter, and
+    where nothing but its praise suggests that there is a slower version.
     """
     claim = reproducer.claim
     if not claim.good:
@@ -91,7 +92,9 @@ def with_good_version_checked(
     titled = any(recalls(each) or speaks_of_the_past(each.quote()) for each in titles)
     titled = titled or any(each.place == "title" for each in reproducer.candidates)
     digresses = praised and all(_OTHER_MATTER.match(each.quote) for each in praised)
-    if "good" not in claim.evidence or not (lacks_rival or (digresses and not titled)):
+    lone = len({each.text for each in reproducer.candidates}) == 1 and not reproducer.commits
+    lone = lone and not (claim.bad or hints_at_a_change(prose))
+    if "good" not in claim.evidence or not (lone or lacks_rival or (digresses and not titled)):
         return reproducer
     aside = {"aside": Evidence(status="guessed", text=claim.evidence["good"].text)}
     claim = claim.model_copy(update={"evidence": claim.evidence | aside})

@@ -16,6 +16,7 @@ SOURCE = """
 from time import sleep
 def walk(n): sleep(2e-4 * n * n)
 def scan(n): sleep(1e-3 * n)
+def cells(side): return side * side
 """
 
 
@@ -42,7 +43,10 @@ def test_smaller_sizes_confirm_the_growth(tmp_path, script, guess):
     assert "size = 32" in export(result, "asv")
 
 
-def test_growth_that_is_the_scripts_own_leaves_the_cost_as_written(tmp_path):
-    result = answer("\nn = 16\nfor _ in range(n): toy.scan(n)", tmp_path)
+@pytest.mark.parametrize(
+    "script", ["\nn = 16\nfor _ in range(n): toy.scan(n)", "\ntoy.scan(toy.cells(16))"]
+)
+def test_growth_that_is_the_scripts_own_leaves_the_cost_as_written(tmp_path, script):
+    result = answer(script, tmp_path)
     assert headline(result).startswith("Measured: the script takes")
     assert not any("one size" in each for each in result.guesses)

@@ -15,8 +15,6 @@ _log = []
 
 def regressed(): sleep(0.02 * {factor})
 def record(): _log.append(bytearray(2000))
-def grid(side): return range(side * side)
-def scan(cells): sleep(2e-4 * len(cells))
 """
 MISSES = {
     "a recalled regression": (
@@ -27,11 +25,6 @@ MISSES = {
     "memory that the package keeps by design": (
         "Memory leak in toy 1.0.0\n\nI turned on recording, which keeps every step.",
         "while True:\n    toy.record()\n    time.sleep(0.0005)",
-        {"measured"},
-    ),
-    "a guessed size that is the side of a square": (
-        "scan is quadratic\n\ntoy 2.0.0",
-        "toy.scan(toy.grid(32))",
         {"measured"},
     ),
 }

@@ -1,7 +1,7 @@
 """Which version a quoted figure belongs to, where the order of the words does not tell."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from reproducers.candidates import number_of
@@ -9,6 +9,7 @@ from reproducers.reading.facts.mentions import BRANCHES
 from reproducers.reading.facts.sentences import Sentence, has_arrow
 
 _BACKWARDS = re.compile(r"\b(?:instead of|rather than|from)\b|[(,] (?:was|previously)\b")
+_COUNT = re.compile(r"(?<![\w.,])(\d[\d,]{0,14}+[kKM]?) (?!times\b)[a-z]{3,20}s\b")
 _ENDS_A_SENTENCE = re.compile(r"[(,\s]*+(?:\(|(?:with|on|in|for|under|using) )")
 
 
@@ -51,6 +52,19 @@ def _runs_forwards(sentence: Sentence, first: int, second: int) -> bool | None:
         return False
     moves = "to" in link and "from" in sentence.words[:first][-4:]
     return True if moves or has_arrow(link) else None
+
+
+def counts_in(sentence: Sentence, taken: Collection[int]) -> list[str]:
+    """The amounts of work that a sentence names, as "100 rows", unless its times are for one each.
+
+    `taken` has the places of its figures and versions.
+    """
+    if sentence.passage.kind != "prose" or not {"per", "each"}.isdisjoint(sentence.words):
+        return []
+    starts = {sentence.matches[index].start() for index in taken}
+    ends = sentence.matches[0].start(), sentence.matches[-1].end()
+    found = _COUNT.finditer(sentence.passage.text, *ends)
+    return [each[1].replace(",", "") for each in found if each.start() not in starts]
 
 
 def named_below(

@@ -30,6 +30,16 @@ _WISH = re.compile(
     r" (?:be|run) (?:\w+ ){0,3}(?:fast|quick)er"
     r"|\bshould(?: not| never|n't) be (?:\w+ ){0,3}slower)$"
 )
+_REQUEST = re.compile(
+    r"\b(?:please (?:make|speed|improve)|wish|hope|want|(?:would|i'd) (?:like|love|be \w+ if)"
+    r"|how (?:can|could|do|to)|(?:there a|any|\w+est) way to|trying to (?:make|get)|tips"
+    r"|need \w+ to be|be (?:made|improved))\b"
+)
+_FORMER_SPEED = re.compile(r"\b(?:back|like|of|had|did|(?:it|that|which) was|why|explain\w*)\b")
+_NOT_THIS_CASE = re.compile(
+    r"\b(?:but|however|though|although)\b.* (?:(?<!still )(?:slower|longer|worse)(?! than)"
+    r"|regress|not this)|\bexcept(?: for)? this|\ban exception"
+)
 _NO_HELP = re.compile(r"(?:not|n't) (?:help|fix|solve|resolve)|\bto (?:overcome|fix|solve|avoid)\b")
 _SPAN = re.compile(
     r"\b(?:(?:since|from) at least|at least (?:since|from)|as far back as"
@@ -142,6 +152,13 @@ def _may_be_wish(words: Sequence[str]) -> bool:
     )
 
 
+def _is_request(clause: Sequence[str]) -> bool:
+    """Whether it asks for speed, and not for that of another time, as "like it was in 1.2" does."""
+    found = _REQUEST.search(text := " ".join(clause))
+    recalls = found and _FORMER_SPEED.search(text, found.end())
+    return bool(found) and not recalls
+
+
 def is_wish(words: Sequence[str]) -> bool:
     """Whether they end in "should be faster" or its like."""
     text = " ".join(words[-20:])
@@ -250,8 +267,10 @@ def _tone(
             role, stated = list(found.values())[-1]
             return Tone(1 if role in ("good", "fixed") else -1, stated and bare)
     if own.sign:
-        # Neither "faster than NumPy on 1.2" nor "it should be fast on 1.2" calls 1.2 fast.
+        # None of "faster than NumPy on 1.2", "it should be fast on 1.2" and "how do I make it fast
+        # on 1.2" calls 1.2 fast.
         is_other = ("than" in clause and "before" not in clause) or _may_be_wish(clause)
+        is_other = is_other or _is_request(clause)
         return Tone() if own.sign < 0 and is_other else own
     if end < len(words) and words[end] in (",", "and") and max(places) < end:
         if words[end + 1 : end + 2] == ["but"]:
@@ -292,6 +311,9 @@ def _contrast(
     elif _is_as_as(before) and {"twice", "times", "x", "×"}.isdisjoint(head):
         return {}
     usual = bool(subjects) and is_earlier(references[0], subjects[-1]) == (tone.sign > 0)
+    rest = " ".join(words[references[-1] :])
+    if tone.sign < 0 and subjects and not usual and _NOT_THIS_CASE.search(rest):
+        return {}  # "1.3 is faster than 1.2, but this is slower."
     # "A vs B: slower" does not say which of them is.
     if not tone.sign or not (firm or usual or _is_as_as(before) or not subjects):
         return {}

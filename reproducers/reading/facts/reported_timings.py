@@ -1,12 +1,13 @@
 """The measurements that a reporter quotes, each with the version that it belongs to."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from reproducers.metrics.units import named_in, word_set
 from reproducers.reading.facts.mentions import Mention, cells_of
-from reproducers.reading.facts.owners import Heading, named_below, paired_off
+from reproducers.reading.facts.owners import Heading, counts_in, named_below, paired_off
 from reproducers.reading.facts.remarks import Remark
 from reproducers.reading.facts.sentences import Sentence
 from reproducers.reading.packages import OTHER_SOFTWARE
@@ -28,6 +29,8 @@ class Quoted:
     """None for a bare number, which may as well be a rate."""
     beside: bool
     """Whether its version is in the same sentence or heads its column."""
+    count: str | None = None
+    """The amount of work that it is a total for, where its sentence names that."""
 
     def given_to(self, version: str) -> "Quoted":
         return replace(self, figure=self.figure.model_copy(update={"version": version}))
@@ -70,7 +73,16 @@ def figures_in(
             break
     for index, version in named_below(headings, list(map(lines.get, range(len(found))))):
         found[index] = found[index].given_to(version)
-    return list({quoted.figure: quoted for quoted in found}.values())
+    return list({quoted.figure: quoted for quoted in _for_like_work(found)}.values())
+
+
+def _for_like_work(figures: Sequence[Quoted]) -> Sequence[Quoted]:
+    """Less the totals that no other version has one for: "2 s for 100 rows, 3 s for 100,000"."""
+    counted = {(each.figure.version, each.count) for each in figures if each.count}
+    if len({version for version, _ in counted}) < 2:
+        return figures
+    versions = Counter(count for _, count in counted)
+    return [each for each in figures if not each.count or versions[each.count] > 1]
 
 
 def remarks_by_figures(figures: Sequence[Quoted]) -> dict[str, tuple[Remark, Quoted]]:
@@ -128,6 +140,8 @@ def _beside_versions(
     sentence: Sentence, places: Sequence[int], versions: Mapping[int, str]
 ) -> list[Quoted]:
     """Figures and versions pair off, or the first figure goes to the one version."""
+    counts = counts_in(sentence, [*places, *versions])
+    counted = dict(zip(places, counts, strict=True)) if len(counts) == len(places) else {}
     if len(versions) == 1 and places:
         # In "1.2 was fine, but now it takes 10 s", the figure is another version's.
         low, high = sorted((*versions, places[0]))
@@ -135,7 +149,7 @@ def _beside_versions(
         places = [] if apart & set(sentence.words[low:high]) else places[:1]
     if len(places) != len(versions):
         return []
-    quoted = {index: _quoted(sentence, index, None) for index in places}
+    quoted = {i: replace(_quoted(sentence, i, None), count=counted.get(i)) for i in places}
     owners = paired_off(sentence, {index: each.cost for index, each in quoted.items()}, versions)
     return [each.given_to(text) for each, text in zip(quoted.values(), owners, strict=False)]
 

@@ -120,13 +120,65 @@ def test_much_time_is_a_complaint(words, status):
     assert read(f"{fenced(TIMED)}\n{words}", title="ones").claim.status("change") == status
 
 
-@pytest.mark.xfail(reason="the reader does not weigh the inputs", strict=True)
 @pytest.mark.parametrize(
     "words",
     [
         "It takes 2 s in 1.9.0 for 100 rows, and 3 s in 1.8.0 for 100000 rows.",
-        "I sum floats and strings. There is no problem with floats on 1.9.0.",
+        "It takes 2 s in 1.9.0 for 100 rows. In 1.8.0 it takes 3 s for 100,000 rows.",
+        "1.8.0 does 5000 rows in 1 s, 1.9.0 does 100 rows in 0.5 s.",
+        "1.8.0 needs 3 s for 1000 loops and 1.9.0 needs 2 s for 10 loops.",
+        "1.9.0 is faster than 1.8.0 in most cases, but this one is slower.",
+        "Most things are faster in 1.9.0 than in 1.8.0, but not this.",
+        "While 1.9.0 is generally faster than 1.8.0, this is an exception.",
+        "Please make 1.9.0 as fast as 1.8.0.",
+        "I wish 1.9.0 were as fast as 1.8.0.",
+        "It would be great if 1.9.0 was fast again, like 1.8.0.",
     ],
 )
-def test_other_work_does_not_make_a_version_the_good_one(words):
-    assert claim_of(words).good != "1.9.0"
+def test_other_work_or_a_wish_does_not_make_the_newer_version_the_good_one(words):
+    claim = claim_of(words)
+    assert (claim.good, claim.bad, claim.status("order")) == ("1.8.0", "1.9.0", "guessed")
+    assert claim.factor is None
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "It takes 2 seconds in 1.9.0 for 100 rows. In 1.8.0 it takes 30 seconds for 100 rows.",
+        "1.9.0 is faster than 1.8.0, but I cannot upgrade.",
+        "1.9.0 is faster than 1.8.0, but still slower than C.",
+    ],
+)
+def test_like_work_can_make_the_newer_version_the_good_one(words):
+    assert claim_of(words).good == "1.9.0"
+
+
+@pytest.mark.parametrize(
+    ("words", "is_good"),
+    [
+        ("How can I make 1.9.0 faster?", False),
+        ("Is there a way to make this faster in 1.9.0?", False),
+        ("It would be nice if this was faster in 1.9.0.", False),
+        ("I'm trying to make this run quickly on 1.9.0.", False),
+        ("How do I get back the good performance of 1.9.0?", True),
+        ("I want it to be fast like it was in 1.9.0.", True),
+        ("The only way to make it fast is to use 1.9.0.", True),
+        ("Trying to run it on 1.9.0 works fine.", True),
+    ],
+)
+def test_a_request_for_speed_praises_no_version(words, is_good):
+    assert (claim_of(words).good == "1.9.0") == is_good
+
+
+@pytest.mark.parametrize(
+    ("words", "in_doubt"),
+    [
+        ("I sum floats and strings. There is no problem with floats on 1.9.0.", True),
+        ("The output looks good in 1.9.0.", True),
+        ("It works with numpy 1.9.0 but takes ages.", True),
+        ("It is fast on 1.9.0, and slow now.", False),
+        ("This is a regression. It is fast on 1.9.0.", False),
+    ],
+)
+def test_praise_of_a_lone_version_needs_a_sign_of_a_slower_one(words, in_doubt):
+    assert (claim_of(words).status("aside") == "guessed") == in_doubt
