@@ -94,11 +94,17 @@ def with_good_version_checked(
     digresses = praised and all(_OTHER_MATTER.match(each.quote) for each in praised)
     lone = len({each.text for each in reproducer.candidates}) == 1 and not reproducer.commits
     lone = lone and not (claim.bad or hints_at_a_change(prose))
+    lone = lone and not any(map(_implies_a_slower_one, reproducer.candidates))
     if "good" not in claim.evidence or not (lone or lacks_rival or (digresses and not titled)):
         return reproducer
     aside = {"aside": Evidence(status="guessed", text=claim.evidence["good"].text)}
     claim = claim.model_copy(update={"evidence": claim.evidence | aside})
     return reproducer.model_copy(update={"claim": claim})
+
+
+def _implies_a_slower_one(praise: Candidate) -> bool:
+    """As "1.2 solves it" and "it was fast on 1.2" do."""
+    return tone_of(words_of(praise.quote)).cured or bool(_OF_THE_WORK.search(praise.quote))
 
 
 def _is_against(said: Comparison, label: str) -> bool:

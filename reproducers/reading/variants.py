@@ -32,6 +32,7 @@ from reproducers.reading.facts.slow_side import (
     speaks_of_the_past,
     timed_comparisons_in,
 )
+from reproducers.reading.untimed_sides import by_weak_signs
 from reproducers.reproducer import AxisPoint, Candidate, Claim, Evidence, Reproducer
 from reproducers.script.preamble import has_magic
 from reproducers.script.syntax import ParsedSource, mask, source_of
@@ -67,6 +68,7 @@ def compared_code(
     )
     complains = claim.status("change") != "unknown"
     asks_nothing_else = not (complains or ends.versions or any(map(recalls, prose)))
+    passed_over: list[tuple[Sides, list[Described]]] = []
     for found in possible_sides(choice, sign_of):
         sides = [
             Described(side.label, found.reached(side), side.place, libraries)
@@ -102,6 +104,7 @@ def compared_code(
             other = None if stated else by_sentences(sides, list(timed_comparisons_in(prose)))
             contradicted = ranking and other and other.fast == ranking.slow
             return _as_variants(choice, claim, found, None if contradicted else ranking)
+        passed_over.append((found, sides))
     if history or claim.metrics:
         return choice, claim
     edit = edit_in(source_of(choice.code), prose)
@@ -110,6 +113,9 @@ def compared_code(
         return choice, claim
     if edit and (claim.about == "time" or _LEAKS_UNCOMMENTED.search(edit.quote)):
         return _with_edit(choice, claim, edit)
+    for found, sides in passed_over if claim.about == "time" and not claim.scaling else ():
+        if ranking := by_weak_signs(found, sides, prose):
+            return _as_variants(choice, claim, found, ranking)
     return choice, claim
 
 

@@ -209,6 +209,9 @@ _PROBLEMS = {
     "version. Make it do less, or raise `--timeout`.",
     "trivial": f"{NOTHING_MEASURED}: the script prints no timing, and ends within a millisecond "
     f'of its imports. {_POST_SCRIPT} To judge the imports, use `--metric "import time"`.',
+    "own_loops": f"{NOTHING_MEASURED}: the script chooses its own number of loops, so its total "
+    "time says nothing, and it prints no timing. Post one that prints its timings under "
+    "`/reproduce`.",
     "nothing_shared": f"{NOTHING_COMPARED}. The versions have no metric in common. " + _NAME_OTHERS,
     "one_measured": f"{NOTHING_COMPARED}. Only {{version:version}} gave figures. " + _NAME_OTHERS,
     "point_failed": f"{NOTHING_COMPARED}. {{point:point}} gave no figures.",
@@ -288,6 +291,8 @@ _NO_ANSWER = {
     "the counts equal, or divide each total by its count.",
     "far_less_work": "The report has {figure:code} for {version:version}, so the script may not do "
     "the reported work.",
+    "kind_not_measured": "The report is about {about}, which could not be compared, since the "
+    "script did not run to its end. Make it do less, or raise the runner's limits.",
     "about_time": "The report is about time, which shows no such change.",
     "memory_of_imports": "That difference is there once the imports end: the script itself adds "
     "about as much on both.",

@@ -186,7 +186,9 @@ class ComparisonRun:
         return Judgement(
             result,
             findings=tuple(findings_of(asked, estimates, headline)),
-            problem=(asked.problem or _too_few(subjects)) if verdict == "failed" else None,
+            problem=(asked.problem or _too_few(subjects, self.plan))
+            if verdict == "failed"
+            else None,
             warnings=warnings,
             notes=tuple(notes_on(asked, headline, self._rule.judged_on.get(headline))),
             errors={
@@ -243,13 +245,16 @@ class ComparisonRun:
         return row.described(metrics).model_copy(update=place)
 
 
-def _too_few(subjects: Sequence[Subject]) -> Remark:
+def _too_few(subjects: Sequence[Subject], plan: Plan) -> Remark:
     versions = [subject for subject in subjects if subject.is_main and subject.judged]
     points = [subject for subject in subjects if subject.judged and subject.point.coordinates]
     lost = sorted((s for s in points if not s.metrics), key=lambda each: each.status == "timeout")
     if lost and any(each.metrics or each.status == "timeout" for each in points):
         return Remark("point_failed", point=lost[0].point)
     measured = [subject for subject in versions if subject.metrics]
+    printed = any(metric.printed for each in measured for metric in each.metrics.values())
+    if plan.reproducer.calibrated and any(s.status == "ok" for s in measured) and not printed:
+        return Remark("own_loops")
     if len(measured) > 1:
         return Remark("nothing_shared")
     if measured:

@@ -126,11 +126,13 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
     far_less = _less_than_reported(result, subject, change.size)
     chosen = result.plan is not None and (result.plan.options.metric or result.plan.options.compare)
     other_kind = (change.kind == "memory") != (claim.about == "memory")
+    baseline = baseline_for(result, subject)
     if other_kind and claim.status("about") == "stated" and not chosen:
+        if any(each.status != "ok" for each in (subject, baseline) if each):
+            return Remark("kind_not_measured", about=claim.about)
         if result.contrasts:
             return Remark("other_kind", about=claim.about)
         return Remark("about_memory") if claim.about == "memory" else Remark("about_time")
-    baseline = baseline_for(result, subject)
     if result.headline == PEAK_MEMORY and baseline and _is_from_imports(baseline, subject):
         return Remark("memory_of_imports")
     if more_work := explained_by_work(result, change.size):

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from reproducers.reading.blocks import Block
@@ -17,6 +18,8 @@ _SLOW = re.compile(
     r"|\b(?:never|forever|twice|worse|seconds?|minutes?|hours?)\b|\brepro|freez"
     r"|\d ?(?:m?s|x|times)\b"
 )
+_CLAUSE = re.compile(r"[,;.] | (?:and|but|while|whereas) ")
+_OF_ANOTHER = re.compile(r"[`(]|\b(?:than|as|compared|vs|versus|unlike|instead)\b")
 _MAX_CANDIDATES = 200
 
 _Candidate = tuple[Block, int, str, ParsedSource]
@@ -49,6 +52,7 @@ def _timed(
     assigned: list[Snippet] = []
     before, timed = setup, 0
     sought: frozenset[str] = frozenset()
+    target: frozenset[str] = frozenset()
     for block, number, text, source in candidates:
         if not (source.tree and source.tree.body) or source.text in before or len(quoted) > 9:
             continue
@@ -73,16 +77,29 @@ def _timed(
         slow = related and has_input and (works or loops) and meant
         # Beside a script, whose own time still counts, the expression runs only once.
         timing = f"{'%time' if setup else '%timeit'} {source.text}"
+        lead = _clause_of(source.text, text)
         if isinstance(last, ast.Import | ast.ImportFrom | ast.Assign) and not setup:
-            assigned = [*quoted, snippet_in_line(timing, number, block)] if slow else assigned
+            if slow:
+                # Two assignments to one name are two ways to make it.
+                is_rival = source.defined == target and not source.undefined & target
+                kept, target = assigned if is_rival else quoted, source.defined
+                assigned = [*kept, replace(snippet_in_line(timing, number, block), lead=lead)]
             quoted.append(snippet_in_line(source.text, number, block))
         elif slow:
-            quoted.append(snippet_in_line(source.text if loops else timing, number, block))
+            snippet = snippet_in_line(source.text if loops else timing, number, block)
+            quoted.append(replace(snippet, lead=lead))
             timed = len(quoted)
         else:
             continue
         before, sought = f"{before}{source.text}\n", unknown
     return quoted[:timed] or assigned
+
+
+def _clause_of(code: str, line: str) -> str:
+    """The words around `code`, unless they hold other code or set it against something."""
+    before, _, after = line[:2000].partition(code)
+    words = f"{_CLAUSE.split(before)[-1].rstrip('` ')} {_CLAUSE.split(after)[0].lstrip('` ')}"
+    return "" if _OF_ANOTHER.search(words) else words.strip(" -*")
 
 
 def _candidates(blocks: Sequence[Block], code: Collection[int]) -> Iterator[_Candidate]:

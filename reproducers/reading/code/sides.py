@@ -128,6 +128,15 @@ class Sides:
         return len(calls) == 1
 
     @property
+    def only_end_the_script(self) -> bool:
+        """Whether they are its last work, and make nothing that it keeps."""
+        pieces = list(self.pieces(["side"] * len(self.sides)))
+        own = (node for name, code in pieces if name for node in working(ParsedSource(code)))
+        last = max(index for index, (name, _) in enumerate(pieces) if name)
+        rest = ParsedSource("\n".join(code for _, code in pieces[last + 1 :]))
+        return all(map(_is_bare, own)) and not working(rest)
+
+    @property
     def are_stages(self) -> bool:
         """Whether one works on what an earlier one timed the making of."""
         for source, later in combinations([ParsedSource(side.code) for side in self.sides], 2):
@@ -468,7 +477,8 @@ def _lines_of_code(source: ParsedSource) -> list[str]:
 def _are_several(found: Sides) -> bool:
     """The same code twice is one script run twice, unless new setup comes between."""
     sides = found.sides
-    if not 1 < len(sides) <= _MOST_SIDES or len({side.place for side in sides}) < len(sides):
+    places = {(side.place, side.snippet.code) for side in sides}
+    if not 1 < len(sides) <= _MOST_SIDES or len(places) < len(sides):
         return False
     # Totals over unlike numbers of calls cannot be set against each other.
     if (

@@ -12,6 +12,7 @@ from reproducers.script.syntax import ParsedSource, mask
 _MAGIC = re.compile(r"(?:(?!timeit )([^%!=]+?) *= *)?(?:%%?|!|)(\w*)[ \t]*(.*)", re.S)
 _TIMEIT_OPTION = re.compile(r"-(?:([nrp]) ?(\d[\d_]*)|[tcqo]+(?=\s|$))\s*")
 _PROFILER_OPTIONS = re.compile(r"^(?:-(?:[fsmlTDri] ?\S+|[qoc])\s+)*+")
+_NOTED_TIME = re.compile(r"\d ?(?:[mµμun]?s|sec\w*|min\w*)\b")
 _PROFILERS = ("prun", "lprun", "mprun", "memit", "snakeviz", "pyinstrument")
 
 
@@ -64,7 +65,14 @@ def _cell(following: Sequence[Statement]) -> list[Statement]:
         another = line.kind == "magic" and line.text.startswith(("%%", "%timeit"))
         return not another and line.kind not in ("end of cell", "output")
 
-    return list(takewhile(goes_on, following))
+    cell = list(takewhile(goes_on, following))
+    if len(cell) < len(following) and following[len(cell)].text.startswith("%%"):
+        # Cells that are pasted as one: the time that was noted under one is where it ended.
+        for index, (before, line, after) in enumerate(zip(cell, cell[1:], cell[2:], strict=False)):
+            noted = line.kind == "comment" and not line.indent and _NOTED_TIME.search(line.text)
+            if noted and before.runs and after.kind == "blank":
+                return cell[: index + 2]
+    return cell
 
 
 def _magic(text: str, cell: Sequence[str], variables: Sequence[str]) -> str:

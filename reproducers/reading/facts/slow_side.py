@@ -36,6 +36,12 @@ _BY_PLACE = re.compile(
     r"(?i)\bthe (?:(former|first)|latter|second)(?: (?:one|line|snippet|form|approach|variant))?"
     r" (?:is|was|takes|took|runs|hangs)(?: \S+){1,3}"
 )
+_SPAN_IN_WORDS = re.compile(
+    r"""(?x)(?:(?:this\ |it\ )?(?:takes|took|returns|finishes)\ (?:in\ )?|(?=.*\ .*\ |several))
+    (?:(?:only|just|well|over|about|almost|more\ than|several|many|an?|few|couple\ of)\ ){0,4}
+    (?:(?P<long>minutes?|hours?)|ms|milliseconds|(?:less\ than|under)\ a\ second|right\ away)"""
+)
+"""A label that is only a duration without a number, as "takes well over a minute"."""
 _OF_A_TIMER = re.compile(r"per loop|Wall time|^\s*real\s+\d")
 _OF_THE_PAST = word_set(
     "before previous previously earlier older old newer was release releases version versions "
@@ -311,13 +317,18 @@ def _scores(sides: Sequence[Described], said: Comparison) -> list[int]:
     return [bool(each & slow) - bool(each & fast) for each in _own_words(sides)]
 
 
+def names_both(sides: Sequence[Described], said: Comparison) -> bool:
+    """Whether each half of the sentence names a side of its own."""
+    return {1, -1} <= set(_scores(sides, said))
+
+
 def by_sentences(sides: Sequence[Described], comparisons: Sequence[Comparison]) -> Ranking | None:
     """From words of "A is slower than B" that only one side's label or code has."""
     found = []
     for said in comparisons:
         scores = _scores(sides, said)
         if len(set(scores)) > 1:
-            sure = {1, -1} <= set(scores) and said.evidence.status == "stated"
+            sure = names_both(sides, said) and said.evidence.status == "stated"
             evidence = Evidence(status="stated" if sure else "guessed", text=said.evidence.text)
             found.append(Ranking(scores.index(max(scores)), scores.index(min(scores)), evidence))
     return max(found, key=lambda each: each.is_stated, default=None)
@@ -338,6 +349,8 @@ def _own_words(sides: Sequence[Described]) -> list[frozenset[str]]:
 
 def sign_of(label: str) -> int:
     """In "slower than the above" or "big enough to be slow", only the start tells of this side."""
+    if span := _SPAN_IN_WORDS.fullmatch(label.strip(" #().!").lower()):
+        return 1 if span["long"] else -1
     words = words_of(label.replace("n't", " not"))
     pivot = next((i for i, word in enumerate(words) if word in CONTRASTS or word == "enough"), None)
     tone = tone_of(words[:pivot])

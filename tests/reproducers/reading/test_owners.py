@@ -177,6 +177,8 @@ def test_a_request_for_speed_praises_no_version(words, is_good):
         ("The output looks good in 1.9.0.", True),
         ("It works with numpy 1.9.0 but takes ages.", True),
         ("It is fast on 1.9.0, and slow now.", False),
+        ("Installing 1.9.0 solves it.", False),
+        ("It was fast on 1.9.0.", False),
         ("This is a regression. It is fast on 1.9.0.", False),
     ],
 )

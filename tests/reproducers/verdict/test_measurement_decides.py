@@ -122,6 +122,19 @@ def test_memory_is_judged_in_a_report_that_was_read_as_about_time(about, kind):
     assert (outcome_of(result).kind, result.headline) == (kind, "peak memory")
 
 
+def test_time_is_not_said_to_be_unchanged_where_the_memory_limit_ended_the_script():
+    stopped = prints(memory=8e9, extra={"status": "failed", "limit": "memory"})
+    result = run({"1": prints(), "2": stopped}, claim=claim(about="stated"))
+    assert (outcome_of(result).kind, result.headline) == ("measured", "peak memory")
+    assert "about time, which could not be compared" in headline(result)
+
+
+@pytest.mark.parametrize("newer", [prints(), fails()], ids=["both run", "one fails"])
+def test_a_script_that_times_itself_in_silence_is_told_so(newer):
+    result = run({"1": prints(), "2": newer}, claim=CLAIM, calibrated=True)
+    assert "chooses its own number of loops" in headline(result)
+
+
 def test_time_is_judged_in_a_report_about_memory():
     about = claim(about="guessed").model_copy(update={"about": "memory"})
     result = run({"1": statements(0.1), "2": statements(0.3)}, claim=about)
