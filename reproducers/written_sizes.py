@@ -18,10 +18,11 @@ from reproducers.script.syntax import IMPORTS, LOOPS, ParsedSource, callee, dott
 
 _SMALLEST = 16
 _OF_NO_SIZE = {"seed", "default_rng", "RandomState", "sleep", "print", "round", "int", "format"}
+_NOT_LINEAR = {"eye", "identity", "tri", "pow", "factorial", "triu_indices", "tril_indices"}
 _LINEAR = word_set(
     "range arange linspace date_range period_range rand randn random randint integers normal "
     "standard_normal uniform choice choices sample permutation zeros ones empty full repeat tile "
-    "bytes bytearray urandom path_graph"
+    "bytes bytearray urandom path_graph logspace random_sample poisson exponential"
 )
 """What these return grows in step with each of their numbers, at most."""
 _GROWS = {"append", "extend", "add"}
@@ -111,7 +112,7 @@ def _names_a_size(name: str) -> bool:
 def _places(source: ParsedSource) -> Iterator[ast.expr]:
     """The arguments of calls, and the counts in `[0] * n`."""
     own = {node.name for node in source.nodes if isinstance(node, ast.FunctionDef)}
-    passed_over = own | _OF_NO_SIZE
+    passed_over = own | _OF_NO_SIZE | _NOT_LINEAR
     loops = (node for node in source.nodes if isinstance(node, ast.For | ast.comprehension))
     growing = {loop.iter for loop in loops if _sizes_work(dotted(loop.target), source)}
     for node in source.nodes:
@@ -120,7 +121,7 @@ def _places(source: ParsedSource) -> Iterator[ast.expr]:
             yield from [node.right] if repeats or isinstance(node.left, ast.List) else ()
         elif isinstance(node, ast.Call) and node not in growing and callee(node) not in passed_over:
             if callee(node) not in _LINEAR and _is_an_input(node, source):
-                continue  # It may make n×n of something, as `eye(n)` and `complete_graph(n)` do.
+                continue  # It may make n×n of something, as `complete_graph(n)` does.
             yield from node.args
             yield from (each.value for each in node.keywords if _names_a_size(each.arg or ""))
 

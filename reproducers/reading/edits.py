@@ -22,6 +22,8 @@ class Edit(NamedTuple):
     """Of the script as it stands, and as edited."""
     slower: bool
     quote: str
+    instead_of: str | None = None
+    """What it is set against, if that is not the script as it stands."""
 
     def is_beside(self, said: Comparison) -> bool:
         """Whether it is offered as a cure, and that sentence compares something else."""

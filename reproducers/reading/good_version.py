@@ -26,6 +26,9 @@ _WITH_AN_INPUT = re.compile(
 )
 _OF_THE_WORK = re.compile(r"\b(?:was|were|had|did|worked|ran|large|big|huge)\b")
 """Signs that it is the reported work which is praised."""
+_SETS_APART = re.compile(
+    r"\b(?:faster|quicker|better|last|up to|only|pin\w*|stay\w*|no|not|unaffected)\b|n't"
+)
 _PROVISO = re.compile(r"\b(?:if|when)\b")
 _OTHER_MATTER = re.compile(
     r"(?i)^\W*(?:(?:a different|another|some other) (?:call|function|method|operation)"
@@ -103,8 +106,10 @@ def with_good_version_checked(
 
 
 def _implies_a_slower_one(praise: Candidate) -> bool:
-    """As "1.2 solves it" and "it was fast on 1.2" do."""
-    return tone_of(words_of(praise.quote)).cured or bool(_OF_THE_WORK.search(praise.quote))
+    """As "1.2 solves it", "it was fast on 1.2" and "1.2 is not affected" do."""
+    text = praise.quote.lower()
+    implies = tone_of(words_of(text)).cured or _OF_THE_WORK.search(text) or _SETS_APART.search(text)
+    return bool(implies) and not _WITH_AN_INPUT.search(text.partition(praise.text)[0])
 
 
 def _is_against(said: Comparison, label: str) -> bool:

@@ -17,7 +17,7 @@ from reproducers.reading.facts.slow_side import (
     timed_comparisons_in,
 )
 from reproducers.reproducer import Evidence
-from reproducers.script.syntax import ParsedSource
+from reproducers.script.syntax import ParsedSource, callee
 
 _SHARED = 0.6
 """The share of their words that two ways of doing the same work have in common."""
@@ -26,25 +26,20 @@ _SHARED = 0.6
 def by_weak_signs(
     found: Sides, sides: Sequence[Described], prose: Sequence[Sentence]
 ) -> Ranking | None:
-    """Always a guess. The weaker the sign, the more alike the statements have to be."""
-    if not found.plain or not found.only_end_the_script or found.are_stages:
+    """From a time for each of two that differ in little, or from `fast()` beside `slow()`."""
+    if not found.plain or not found.only_end_the_script:
         return None
-    named = by_labels(
-        [
-            each._replace(label=" ".join({"slow", "fast"}.intersection(words_of(side.code))))
-            for each, side in zip(sides, found.sides, strict=True)
-        ]
-    )
-    ranking = named if named and named.is_stated else None
-    if _are_near(sides):
-        timed = [each for each in timed_comparisons_in(prose) if names_both(sides, each)]
-        labelled = by_labels(sides) if found.are_alike else None
-        ranking = by_sentences(sides, timed) or labelled or ranking
-    if ranking is None:
+    timed = [each for each in timed_comparisons_in(prose) if names_both(sides, each)]
+    if timed and are_near([each.code for each in sides]):
+        return by_sentences(sides, timed)
+    called = (" ".join(map(callee, ParsedSource(side.code).calls)) for side in found.sides)
+    labels = (" ".join({"slow", "fast"}.intersection(words_of(each))) for each in called)
+    named = by_labels([Described(label, "", range(0)) for label in labels])
+    if not (named and named.is_stated):
         return None
-    return replace(ranking, evidence=Evidence(status="guessed", text=ranking.evidence.text))
+    return replace(named, evidence=Evidence(status="guessed", text=named.evidence.text))
 
 
-def _are_near(sides: Sequence[Described]) -> bool:
-    words = (set(re.findall(r"\w+", ParsedSource(side.code).uncommented)) for side in sides)
+def are_near(codes: Sequence[str]) -> bool:
+    words = (set(re.findall(r"\w+", ParsedSource(code).uncommented)) for code in codes)
     return all(len(a & b) >= _SHARED * max(len(a), len(b)) for a, b in pairwise(words))

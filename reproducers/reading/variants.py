@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reproducers.candidates import settle
+from reproducers.reading.alternatives import alternative_in
 from reproducers.reading.blocks import Block
 from reproducers.reading.code.assembly import OVERRIDE, Choice
 from reproducers.reading.code.documents import code_in_file
@@ -23,6 +24,7 @@ from reproducers.reading.facts.slow_side import (
     Ranking,
     by_figures,
     by_labels,
+    by_other_wordings,
     by_place,
     by_sentences,
     comparisons_in,
@@ -100,6 +102,7 @@ def compared_code(
         else:
             compared = bool(comparisons) and (magics or len(sides) == 2)
         if compared:
+            ranking = ranking or by_other_wordings(sides, prose)
             # A guess that the report's own timings contradict could confirm the opposite claim.
             other = None if stated else by_sentences(sides, list(timed_comparisons_in(prose)))
             contradicted = ranking and other and other.fast == ranking.slow
@@ -113,10 +116,13 @@ def compared_code(
         return choice, claim
     if edit and (claim.about == "time" or _LEAKS_UNCOMMENTED.search(edit.quote)):
         return _with_edit(choice, claim, edit)
-    for found, sides in passed_over if claim.about == "time" and not claim.scaling else ():
-        if ranking := by_weak_signs(found, sides, prose):
+    if claim.about != "time" or claim.scaling or claim.good:
+        return choice, claim
+    for found, sides in (each for each in passed_over if not each[0].are_stages):
+        if ranking := by_other_wordings(sides, prose) or by_weak_signs(found, sides, prose):
             return _as_variants(choice, claim, found, ranking)
-    return choice, claim
+    edit = alternative_in(source_of(choice.code), prose)
+    return _with_edit(choice, claim, edit) if edit else (choice, claim)
 
 
 def joined_blocks(blocks: Sequence[tuple[str, str]]) -> str:
@@ -194,7 +200,8 @@ def _as_variants(
 
 
 def _with_edit(choice: Choice, claim: Claim, edit: Edit) -> tuple[Choice, Claim]:
-    code = with_marks(list(zip(edit.names, (choice.code or "", edit.code), strict=True)))
+    scripts = edit.instead_of or choice.code or "", edit.code
+    code = with_marks(list(zip(edit.names, scripts, strict=True)))
     slow, names = int(edit.slower), distinct(edit.names)
     ranking = Ranking(slow, 1 - slow, Evidence(status="guessed", text=edit.quote))
     guess = (

@@ -20,6 +20,7 @@ def sizes(code):
         ("workers = 32\ntoy.run(workers)\nrandom.seed(1234)\ntime.sleep(20)", []),
         ("k = 24\ntoy.scan(1 << 20, 2**k, k * k)", []),
         ("toy.scan(np.eye(100))", []),
+        ("x = np.eye(100)", []),
         ("toy.scan(toy.grid(32))", []),
         ("g = nx.complete_graph(100)\ntoy.scan(g)", []),
         ("toy.grid(32).scan()", []),

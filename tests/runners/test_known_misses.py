@@ -15,6 +15,7 @@ _log = []
 
 def regressed(): sleep(0.02 * {factor})
 def record(): _log.append(bytearray(2000))
+def diagonal(values): sleep(2e-4 * len(values) ** 2)
 """
 MISSES = {
     "a recalled regression": (
@@ -25,6 +26,11 @@ MISSES = {
     "memory that the package keeps by design": (
         "Memory leak in toy 1.0.0\n\nI turned on recording, which keeps every step.",
         "while True:\n    toy.record()\n    time.sleep(0.0005)",
+        {"measured"},
+    ),
+    "a guessed size from which the slow call rightly makes a square": (
+        "diagonal is quadratic\n\ntoy 2.0.0",
+        "toy.diagonal(range(32))",
         {"measured"},
     ),
 }

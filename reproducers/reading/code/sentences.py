@@ -20,6 +20,7 @@ _SLOW = re.compile(
 )
 _CLAUSE = re.compile(r"[,;.] | (?:and|but|while|whereas) ")
 _OF_ANOTHER = re.compile(r"[`(]|\b(?:than|as|compared|vs|versus|unlike|instead)\b")
+_RANKS = re.compile(r"(?i)\b(?:slow|fast)")
 _MAX_CANDIDATES = 200
 
 _Candidate = tuple[Block, int, str, ParsedSource]
@@ -80,9 +81,11 @@ def _timed(
         lead = _clause_of(source.text, text)
         if isinstance(last, ast.Import | ast.ImportFrom | ast.Assign) and not setup:
             if slow:
-                # Two assignments to one name are two ways to make it.
-                is_rival = source.defined == target and not source.undefined & target
-                kept, target = assigned if is_rival else quoted, source.defined
+                # "Slow: `a = f()`" and "Fast: `a = g()`" are two ways to make one thing.
+                is_rival = target and source.defined == target and not source.undefined & target
+                is_ranked = bool(_RANKS.search(lead))
+                kept = assigned if is_rival and is_ranked else quoted
+                target = source.defined if is_ranked else frozenset()
                 assigned = [*kept, replace(snippet_in_line(timing, number, block), lead=lead)]
             quoted.append(snippet_in_line(source.text, number, block))
         elif slow:

@@ -12,7 +12,7 @@ from reproducers.script.syntax import ParsedSource, mask
 _MAGIC = re.compile(r"(?:(?!timeit )([^%!=]+?) *= *)?(?:%%?|!|)(\w*)[ \t]*(.*)", re.S)
 _TIMEIT_OPTION = re.compile(r"-(?:([nrp]) ?(\d[\d_]*)|[tcqo]+(?=\s|$))\s*")
 _PROFILER_OPTIONS = re.compile(r"^(?:-(?:[fsmlTDri] ?\S+|[qoc])\s+)*+")
-_NOTED_TIME = re.compile(r"\d ?(?:[mµμun]?s|sec\w*|min\w*)\b")
+_NOTED_TIME = re.compile(r"(?i)#\W*(?:(?:takes|took|about)\W+){0,2}[\d.]+ ?[mµμun]?s(?:ec\w*)?\W*")
 _PROFILERS = ("prun", "lprun", "mprun", "memit", "snakeviz", "pyinstrument")
 
 
@@ -69,7 +69,7 @@ def _cell(following: Sequence[Statement]) -> list[Statement]:
     if len(cell) < len(following) and following[len(cell)].text.startswith("%%"):
         # Cells that are pasted as one: the time that was noted under one is where it ended.
         for index, (before, line, after) in enumerate(zip(cell, cell[1:], cell[2:], strict=False)):
-            noted = line.kind == "comment" and not line.indent and _NOTED_TIME.search(line.text)
+            noted = line.kind == "comment" and not line.indent and _NOTED_TIME.fullmatch(line.text)
             if noted and before.runs and after.kind == "blank":
                 return cell[: index + 2]
     return cell

@@ -25,7 +25,14 @@ _TURNS = CONTRASTS | word_set("while whereas")
 
 def labels_in_sentences(prose: Sequence[Sentence], source: ParsedSource) -> tuple[str, str] | None:
     """Two words that the prose sets against each other, and that label the script's output."""
-    worded = _labels(source)
+    whole = _labels(source)
+    parts = [{part for word in label for part in word.split("_")} for label in whole]
+    # With `__name__`, the labels are such as `with_numpy`.
+    by_parts = _set_apart(prose, parts) if ".__name__" in source.masked else None
+    return _set_apart(prose, whole) or by_parts
+
+
+def _set_apart(prose: Sequence[Sentence], worded: Sequence[set[str]]) -> tuple[str, str] | None:
     for sentence in prose:
         words = sentence.words
         pivot = next((i for i, word in enumerate(words) if word in CONTRASTS), 0)

@@ -1,7 +1,7 @@
 """Which version a quoted figure belongs to, where the order of the words does not tell."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from reproducers.candidates import number_of
@@ -9,7 +9,9 @@ from reproducers.reading.facts.mentions import BRANCHES
 from reproducers.reading.facts.sentences import Sentence, has_arrow
 
 _BACKWARDS = re.compile(r"\b(?:instead of|rather than|from)\b|[(,] (?:was|previously)\b")
-_COUNT = re.compile(r"(?<![\w.,])(\d[\d,]{0,14}+[kKM]?) (?!times\b)[a-z]{3,20}s\b")
+_COUNT = re.compile(
+    r"\b(?:for|does) ([1-9][\d,]{0,14}+)([kKM]?) (?!times|runs|sec|min|hours)[a-z]{3,20}s\b"
+)
 _ENDS_A_SENTENCE = re.compile(r"[(,\s]*+(?:\(|(?:with|on|in|for|under|using) )")
 
 
@@ -54,17 +56,13 @@ def _runs_forwards(sentence: Sentence, first: int, second: int) -> bool | None:
     return True if moves or has_arrow(link) else None
 
 
-def counts_in(sentence: Sentence, taken: Collection[int]) -> list[str]:
-    """The amounts of work that a sentence names, as "100 rows", unless its times are for one each.
-
-    `taken` has the places of its figures and versions.
-    """
+def counts_in(sentence: Sentence) -> list[int]:
+    """The amounts of work in a sentence, as "for 100 rows", unless its times are for one each."""
     if sentence.passage.kind != "prose" or not {"per", "each"}.isdisjoint(sentence.words):
         return []
-    starts = {sentence.matches[index].start() for index in taken}
     ends = sentence.matches[0].start(), sentence.matches[-1].end()
-    found = _COUNT.finditer(sentence.passage.text, *ends)
-    return [each[1].replace(",", "") for each in found if each.start() not in starts]
+    found = _COUNT.findall(sentence.passage.text[slice(*ends)])
+    return [int(n.replace(",", "")) * {"": 1, "M": 10**6}.get(scale, 1000) for n, scale in found]
 
 
 def named_below(

@@ -31,14 +31,15 @@ _WISH = re.compile(
     r"|\bshould(?: not| never|n't) be (?:\w+ ){0,3}slower)$"
 )
 _REQUEST = re.compile(
-    r"\b(?:please (?:make|speed|improve)|wish|hope|want|(?:would|i'd) (?:like|love|be \w+ if)"
-    r"|how (?:can|could|do|to)|(?:there a|any|\w+est) way to|trying to (?:make|get)|tips"
-    r"|need \w+ to be|be (?:made|improved))\b"
+    r"(?:\b(?:please|how (?:\w+ i|\w+ we|to)|(?:there a|any) way to|trying to) (?:make|get)"
+    r"|\b(?:want|need|would like) (?:\S+ ){1,3}to be|\bbe made"
+    r"|\b(?:wish|would be \w+ if) (?:\S+ ){1,3}(?:was|were))"
+    r" (?:\S+ ){0,6}?(?:fast|quick)(?!.* (?:like|as) (?:it|in|on|with|before)\b)"
 )
-_FORMER_SPEED = re.compile(r"\b(?:back|like|of|had|did|(?:it|that|which) was|why|explain\w*)\b")
+"""Words that ask for speed, and not for that of another time, as "like it was in 1.2" does."""
 _NOT_THIS_CASE = re.compile(
-    r"\b(?:but|however|though|although)\b.* (?:(?<!still )(?:slower|longer|worse)(?! than)"
-    r"|regress|not this)|\bexcept(?: for)? this|\ban exception"
+    r"\bbut (?:\S+ ){1,4}(?:is|are|got|became) (?:much )?slower(?! than)"
+    r"|\b(?:but not|except for) this\b|\bthis is an exception"
 )
 _NO_HELP = re.compile(r"(?:not|n't) (?:help|fix|solve|resolve)|\bto (?:overcome|fix|solve|avoid)\b")
 _SPAN = re.compile(
@@ -152,13 +153,6 @@ def _may_be_wish(words: Sequence[str]) -> bool:
     )
 
 
-def _is_request(clause: Sequence[str]) -> bool:
-    """Whether it asks for speed, and not for that of another time, as "like it was in 1.2" does."""
-    found = _REQUEST.search(text := " ".join(clause))
-    recalls = found and _FORMER_SPEED.search(text, found.end())
-    return bool(found) and not recalls
-
-
 def is_wish(words: Sequence[str]) -> bool:
     """Whether they end in "should be faster" or its like."""
     text = " ".join(words[-20:])
@@ -270,7 +264,7 @@ def _tone(
         # None of "faster than NumPy on 1.2", "it should be fast on 1.2" and "how do I make it fast
         # on 1.2" calls 1.2 fast.
         is_other = ("than" in clause and "before" not in clause) or _may_be_wish(clause)
-        is_other = is_other or _is_request(clause)
+        is_other = is_other or bool(_REQUEST.search(" ".join(clause)))
         return Tone() if own.sign < 0 and is_other else own
     if end < len(words) and words[end] in (",", "and") and max(places) < end:
         if words[end + 1 : end + 2] == ["but"]:

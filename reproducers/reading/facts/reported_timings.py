@@ -1,9 +1,9 @@
 """The measurements that a reporter quotes, each with the version that it belongs to."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 from reproducers.metrics.units import named_in, word_set
 from reproducers.reading.facts.mentions import Mention, cells_of
@@ -29,7 +29,7 @@ class Quoted:
     """None for a bare number, which may as well be a rate."""
     beside: bool
     """Whether its version is in the same sentence or heads its column."""
-    count: str | None = None
+    count: int | None = None
     """The amount of work that it is a total for, where its sentence names that."""
 
     def given_to(self, version: str) -> "Quoted":
@@ -77,12 +77,13 @@ def figures_in(
 
 
 def _for_like_work(figures: Sequence[Quoted]) -> Sequence[Quoted]:
-    """Less the totals that no other version has one for: "2 s for 100 rows, 3 s for 100,000"."""
-    counted = {(each.figure.version, each.count) for each in figures if each.count}
-    if len({version for version, _ in counted}) < 2:
-        return figures
-    versions = Counter(count for _, count in counted)
-    return [each for each in figures if not each.count or versions[each.count] > 1]
+    """Less the totals, if one is the shorter only for doing less: "2 s for 1 row, 3 s for 90"."""
+    totals = [(each.figure.version, each.cost, each.count) for each in figures if each.count]
+    mislead = any(
+        version != other and cost < more and cost / count > more / larger
+        for (version, cost, count), (other, more, larger) in permutations(totals, 2)
+    )
+    return [each for each in figures if not each.count] if mislead else figures
 
 
 def remarks_by_figures(figures: Sequence[Quoted]) -> dict[str, tuple[Remark, Quoted]]:
@@ -140,7 +141,7 @@ def _beside_versions(
     sentence: Sentence, places: Sequence[int], versions: Mapping[int, str]
 ) -> list[Quoted]:
     """Figures and versions pair off, or the first figure goes to the one version."""
-    counts = counts_in(sentence, [*places, *versions])
+    counts = counts_in(sentence)
     counted = dict(zip(places, counts, strict=True)) if len(counts) == len(places) else {}
     if len(versions) == 1 and places:
         # In "1.2 was fine, but now it takes 10 s", the figure is another version's.

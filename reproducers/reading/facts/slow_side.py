@@ -11,6 +11,7 @@ from reproducers.metrics.output_numbers import text_figures
 from reproducers.metrics.prints import Prints
 from reproducers.metrics.units import word_set, words_of
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, tone_before
+from reproducers.reading.facts.rivalry import rivals_in
 from reproducers.reading.facts.sentences import Sentence, tone_of
 from reproducers.reproducer import Evidence
 from reproducers.script.syntax import source_of
@@ -142,6 +143,15 @@ def timed_comparisons_in(prose: Sequence[Sentence]) -> Iterator[Comparison]:
         ):
             fast, slow = (_telling(clause) for _, clause in timed)
             yield Comparison(slow, fast, Evidence(status="guessed", text=sentence.quote()))
+
+
+def by_other_wordings(sides: Sequence[Described], prose: Sequence[Sentence]) -> Ranking | None:
+    """From "B beats A" and its like, where each half names a side of its own. It is a guess."""
+    said = (
+        Comparison(_telling(slow), _telling(fast), Evidence(status="guessed", text=each.quote()))
+        for slow, fast, each in rivals_in(prose)
+    )
+    return by_sentences(sides, [each for each in said if names_both(sides, each)])
 
 
 def by_labels(sides: Sequence[Described]) -> Ranking | None:

@@ -145,7 +145,11 @@ def test_other_work_or_a_wish_does_not_make_the_newer_version_the_good_one(words
     "words",
     [
         "It takes 2 seconds in 1.9.0 for 100 rows. In 1.8.0 it takes 30 seconds for 100 rows.",
-        "1.9.0 is faster than 1.8.0, but I cannot upgrade.",
+        "1.8.0 takes 30 s for 1,000,000 rows, and 1.9.0 takes 2 s for 1M rows.",
+        "1.8.0 takes 30 s for 100 rows, while 1.9.0 takes 2 s for 100,000 rows.",
+        "1.8.0 takes 3 s (mean of 10 runs), and 1.9.0 takes 2 s (mean of 3 runs).",
+        "1.9.0 is faster than 1.8.0, but I can no longer upgrade.",
+        "1.9.0 is faster than 1.8.0, but it raises an exception for my other code.",
         "1.9.0 is faster than 1.8.0, but still slower than C.",
     ],
 )
@@ -160,6 +164,10 @@ def test_like_work_can_make_the_newer_version_the_good_one(words):
         ("Is there a way to make this faster in 1.9.0?", False),
         ("It would be nice if this was faster in 1.9.0.", False),
         ("I'm trying to make this run quickly on 1.9.0.", False),
+        ("How can I make a sort of floats faster on 1.9.0?", False),
+        ("The code I want to run was fast on 1.9.0 but hangs now.", True),
+        ("Is there a way to make it fast again as in 1.9.0?", True),
+        ("How to reproduce: fast on 1.9.0.", True),
         ("How do I get back the good performance of 1.9.0?", True),
         ("I want it to be fast like it was in 1.9.0.", True),
         ("The only way to make it fast is to use 1.9.0.", True),
@@ -179,6 +187,9 @@ def test_a_request_for_speed_praises_no_version(words, is_good):
         ("It is fast on 1.9.0, and slow now.", False),
         ("Installing 1.9.0 solves it.", False),
         ("It was fast on 1.9.0.", False),
+        ("Last good version: numpy 1.9.0", False),
+        ("This does not happen with numpy 1.9.0.", False),
+        ("numpy 1.9.0 is much faster.", False),
         ("This is a regression. It is fast on 1.9.0.", False),
     ],
 )

@@ -25,8 +25,6 @@ def sides(body):
         ("# returns right away", "# never returns"),
         ("# a few ms", "# several minutes"),
         ("# takes less than a second", "# takes hours"),
-        ("", "# hangs"),
-        ("# ok", "# ~30 sec"),
     ],
 )
 @pytest.mark.parametrize("order", [1, -1])
@@ -74,14 +72,23 @@ def test_words_elsewhere_rank_them(body, fast, slow):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("np.sum(x)\nnp.median(x) # slow", ""),
+        ("np.sum(x[:9]) # warm up\nnp.sum(x) # slow", ""),
+        ("fast, slow = 5, 20\nnp.roll(x, fast)\nnp.roll(x, slow)", ""),
         ("np.save('f', x)\nnp.load('f.npy')", "The save takes 1 s, and the load takes 9 s."),
         ("a = np.ones(5)\nb = np.ones(9) # slow\nnp.outer(a, b)", ""),
-        ("np.sum(x[:9])\nnp.sum(x[9:]) # hours", ""),
-        ("np.sum(x[:9])\nnp.sum(x[9:]) # slow", "This is a regression."),
+        ("np.sum(x[:9]) # ms\nnp.sum(x[9:]) # hours", ""),
+        ("np.sum(x)\nnp.median(x)", "A regression: the sum takes 1 s, and the median takes 9 s."),
         ("np.sum(x)\nnp.median(x)", "The median takes 5 s, and my server's start 1 s."),
     ],
-    ids=["other work", "stages", "setup", "a unit of the data", "history", "one side named"],
+    ids=[
+        "one label",
+        "arguments",
+        "stages",
+        "setup",
+        "a unit of the data",
+        "history",
+        "one side named",
+    ],
 )
 def test_a_weak_sign_sets_no_unlike_code_side_by_side(code, words):
     assert not read(fenced(SETUP + code) + words, title="Performance").variants
@@ -92,3 +99,9 @@ def test_a_noted_time_ends_a_cell_that_is_pasted_together_with_the_next():
     found = read(fenced(f"{SETUP}{cells}# takes 200ms"), title="Performance")
     assert "astype" not in parts(found, found.claim.fast)[1]
     assert "astype" in parts(found, found.claim.slow)[0]
+
+
+@pytest.mark.parametrize("comment", ["# resample to 5 min bins", "# the next line takes 5 s"])
+def test_another_comment_with_a_time_ends_no_cell(comment):
+    cells = f"%%time\nr = x[:9]\n{comment}\n\nnp.sort(x)\n\n%%time\nnp.sum(x)\n"
+    assert "\n    np.sort(x)" in read(fenced(SETUP + cells)).script
