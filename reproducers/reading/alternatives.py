@@ -17,10 +17,11 @@ from reproducers.reading.facts.slow_side import (
     by_other_wordings,
     by_sentences,
     comparisons_in,
+    unless_contradicted,
 )
 from reproducers.reading.untimed_sides import are_near
-from reproducers.script.clocks import measures_itself
-from reproducers.script.syntax import DEFINITIONS, ParsedSource, dotted, lines_of, mask, walk
+from reproducers.script.syntax import NUMBERS, ParsedSource, lines_of, walk
+from reproducers.script.variants import timing_statements
 
 _MOST = 8
 _COMMENTED = re.compile(r"(\s*)#\s*(\S.*)")
@@ -39,7 +40,7 @@ def alternative_in(source: ParsedSource, prose: Sequence[Sentence]) -> Edit | No
         sides = [Described(way.comment, way.text, range(0)) for way in ways]
         said = (by_labels(sides), by_sentences(sides, comparisons))
         stated = next((each for each in said if each and each.is_stated), None)
-        if ranking := stated or by_other_wordings(sides, prose):
+        if ranking := unless_contradicted(stated or by_other_wordings(sides, prose), sides, prose):
             fast, slow = ways[ranking.fast], ways[ranking.slow]
             names = fast.text, slow.text
             return Edit(slow.script, names, True, ranking.evidence.text, instead_of=fast.script)
@@ -47,14 +48,14 @@ def alternative_in(source: ParsedSource, prose: Sequence[Sentence]) -> Edit | No
 
 
 def _items(source: ParsedSource) -> Iterator[list[_Way]]:
-    for top in source.body:
-        for loop in (each for each in walk(top) if isinstance(each, ast.For)):
-            items = _listed(loop.iter, source)
-            if not (1 < len(items) <= _MOST and _tries_each(loop, source)):
-                continue
-            # What follows the loop may need the results of all its items.
-            end = None if isinstance(top, DEFINITIONS) else top.end_lineno
-            upto = ParsedSource("\n".join(source.text.split("\n")[:end]) + "\n")
+    """Only of the one statement that has a clock, since another loop may just warm up."""
+    timed = timing_statements(source)
+    if len(timed) != 1 or not isinstance(top := timed[0], ast.For):
+        return
+    # What follows the loop may need the results of all its items.
+    upto = ParsedSource("\n".join(source.text.split("\n")[: top.end_lineno]) + "\n")
+    for loop in (each for each in walk(top) if isinstance(each, ast.For)):
+        if 1 < len(items := _listed(loop.iter, source)) <= _MOST:
             yield [
                 _Way(text, "", upto.replaced([(loop.iter, f"[{text}]")]))
                 for text in map(ast.unparse, items)
@@ -70,12 +71,6 @@ def _listed(node: ast.expr, source: ParsedSource) -> list[ast.expr]:
     return node.elts if isinstance(node, ast.List | ast.Tuple) else []
 
 
-def _tries_each(loop: ast.For, source: ParsedSource) -> bool:
-    """Whether it has a clock, or calls its items."""
-    called = {dotted(each.func) for each in walk(loop) if isinstance(each, ast.Call)}
-    return dotted(loop.target) in called or measures_itself(mask(source.segment(loop)))
-
-
 def _twins(source: ParsedSource) -> Iterator[list[_Way]]:
     lines, bare = source.text.split("\n"), source.uncommented.split("\n")
     for node in (each for each in source.nodes if isinstance(each, ast.Expr | ast.Assign)):
@@ -88,7 +83,7 @@ def _twins(source: ParsedSource) -> Iterator[list[_Way]]:
             if len(twin.body) == 1 and _stands_for(twin.body[0], node):
                 text, own = twin.segment(twin.body[0]), source.segment(node)
                 swapped = [*lines[:index], bare[index].replace(own, text), *lines[index + 1 :]]
-                if are_near([own, text]):
+                if are_near([own, text]) and NUMBERS.sub("", own) != NUMBERS.sub("", text):
                     yield [
                         _Way(own, lines[index][len(bare[index].rstrip()) :], source.text),
                         _Way(text, twin.text[len(text) :], "\n".join(swapped)),

@@ -27,7 +27,7 @@ _WITH_AN_INPUT = re.compile(
 _OF_THE_WORK = re.compile(r"\b(?:was|were|had|did|worked|ran|large|big|huge)\b")
 """Signs that it is the reported work which is praised."""
 _SETS_APART = re.compile(
-    r"\b(?:faster|quicker|better|last|up to|only|pin\w*|stay\w*|no|not|unaffected)\b|n't"
+    r"\b(?:faster|quicker|better|last|up to|only|pin\w*|stay\w*|no|not|unaffected|here)\b|n't|<"
 )
 _PROVISO = re.compile(r"\b(?:if|when)\b")
 _OTHER_MATTER = re.compile(

@@ -19,6 +19,7 @@ from reproducers.reading.facts.slow_side import (
 from reproducers.reproducer import Evidence
 from reproducers.script.syntax import ParsedSource, callee
 
+_RANKS = {"slow", "fast"}
 _SHARED = 0.6
 """The share of their words that two ways of doing the same work have in common."""
 
@@ -27,14 +28,15 @@ def by_weak_signs(
     found: Sides, sides: Sequence[Described], prose: Sequence[Sentence]
 ) -> Ranking | None:
     """From a time for each of two that differ in little, or from `fast()` beside `slow()`."""
-    if not found.plain or not found.only_end_the_script:
+    if not found.plain:
         return None
     timed = [each for each in timed_comparisons_in(prose) if names_both(sides, each)]
     if timed and are_near([each.code for each in sides]):
         return by_sentences(sides, timed)
-    called = (" ".join(map(callee, ParsedSource(side.code).calls)) for side in found.sides)
-    labels = (" ".join({"slow", "fast"}.intersection(words_of(each))) for each in called)
-    named = by_labels([Described(label, "", range(0)) for label in labels])
+    called = [set(words_of(" ".join(map(callee, ParsedSource(s.code).calls)))) for s in found.sides]
+    if any(a - _RANKS != b - _RANKS for a, b in pairwise(called)):
+        return None
+    named = by_labels([Described(" ".join(each & _RANKS), "", range(0)) for each in called])
     if not (named and named.is_stated):
         return None
     return replace(named, evidence=Evidence(status="guessed", text=named.evidence.text))

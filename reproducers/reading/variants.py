@@ -32,18 +32,17 @@ from reproducers.reading.facts.slow_side import (
     sign_of,
     singles_out,
     speaks_of_the_past,
-    timed_comparisons_in,
+    unless_contradicted,
 )
 from reproducers.reading.untimed_sides import by_weak_signs
 from reproducers.reproducer import AxisPoint, Candidate, Claim, Evidence, Reproducer
 from reproducers.script.preamble import has_magic
-from reproducers.script.syntax import ParsedSource, mask, source_of
+from reproducers.script.syntax import NUMBERS, ParsedSource, mask, source_of
 from reproducers.script.variants import distinct, has_marks, with_marks, with_variants
 
 _VERSION = re.compile(r"\d\.\d+\.\d|\bv\d|[a-z] \d+\.\d+:?$")
 _IN_BOTH = re.compile(r"(?i)\balso (?:tested|happens|occurs|seen|reproduc\w+) (?:on|in|with)\b")
 _LEAKS_UNCOMMENTED = re.compile(r"(?i)uncomment.*\bleak")
-_NUMBERS = re.compile(r"\d[\d_.e]*")
 
 
 def compared_code(
@@ -70,7 +69,7 @@ def compared_code(
     )
     complains = claim.status("change") != "unknown"
     asks_nothing_else = not (complains or ends.versions or any(map(recalls, prose)))
-    passed_over: list[tuple[Sides, list[Described]]] = []
+    passed_over: list[tuple[Sides, list[Described], Ranking | None]] = []
     for found in possible_sides(choice, sign_of):
         sides = [
             Described(side.label, found.reached(side), side.place, libraries)
@@ -88,7 +87,7 @@ def compared_code(
         worded = [by_labels(sides), by_sentences(sides, comparisons), by_place(sides, prose)]
         quoted = by_figures(sides, said, claim.factor, comparisons, title)
         ranking = most_certain([quoted, *worded])
-        sizes = len(sides) > 2 and len({_NUMBERS.sub("", side.code) for side in sides}) == 1
+        sizes = len(sides) > 2 and len({NUMBERS.sub("", side.code) for side in sides}) == 1
         stated = ranking is not None and ranking.is_stated
         titled = quoted and quoted.is_stated and singles_out(title, sides, quoted.slow)
         if history or sizes or found.are_stages:
@@ -102,12 +101,12 @@ def compared_code(
         else:
             compared = bool(comparisons) and (magics or len(sides) == 2)
         if compared:
-            ranking = ranking or by_other_wordings(sides, prose)
-            # A guess that the report's own timings contradict could confirm the opposite claim.
-            other = None if stated else by_sentences(sides, list(timed_comparisons_in(prose)))
-            contradicted = ranking and other and other.fast == ranking.slow
-            return _as_variants(choice, claim, found, None if contradicted else ranking)
-        passed_over.append((found, sides))
+            if not stated:
+                ranking = ranking or by_other_wordings(sides, prose)
+                ranking = unless_contradicted(ranking, sides, prose)
+            return _as_variants(choice, claim, found, ranking)
+        if not found.are_stages and (found.only_end_the_script or not found.plain):
+            passed_over.append((found, sides, ranking))
     if history or claim.metrics:
         return choice, claim
     edit = edit_in(source_of(choice.code), prose)
@@ -118,8 +117,10 @@ def compared_code(
         return _with_edit(choice, claim, edit)
     if claim.about != "time" or claim.scaling or claim.good:
         return choice, claim
-    for found, sides in (each for each in passed_over if not each[0].are_stages):
-        if ranking := by_other_wordings(sides, prose) or by_weak_signs(found, sides, prose):
+    for found, sides, weak in passed_over:
+        ranking = by_weak_signs(found, sides, prose) or by_other_wordings(sides, prose)
+        ranking = unless_contradicted(ranking, sides, prose)
+        if ranking and not (weak and weak.fast == ranking.slow):
             return _as_variants(choice, claim, found, ranking)
     edit = alternative_in(source_of(choice.code), prose)
     return _with_edit(choice, claim, edit) if edit else (choice, claim)
@@ -204,10 +205,10 @@ def _with_edit(choice: Choice, claim: Claim, edit: Edit) -> tuple[Choice, Claim]
     code = with_marks(list(zip(edit.names, scripts, strict=True)))
     slow, names = int(edit.slower), distinct(edit.names)
     ranking = Ranking(slow, 1 - slow, Evidence(status="guessed", text=edit.quote))
-    guess = (
-        f"The variant `{names[1]}` is made from the report's words, and `{names[slow]}` is taken "
-        f"to be the slow one; {OVERRIDE}."
-    )
+    made = f"The variant `{names[1]}` is made from the report's words"
+    if edit.instead_of:
+        made = "The script is run once for each of two alternatives in it"
+    guess = f"{made}, and `{names[slow]}` is taken to be the slow one; {OVERRIDE}."
     choice = replace(choice, code=code, guesses=(*choice.guesses, guess))
     return choice, _ranked(claim, names, ranking)
 

@@ -35,6 +35,7 @@ _ASYNC_ARGUMENT = re.compile(r"\basync(?= ?=)")
 
 _DEEPEST = 250
 
+NUMBERS = re.compile(r"\d[\d_.e]*")
 IMPORTS = (ast.Import, ast.ImportFrom)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from itertools import permutations
 
-from reproducers.metrics.units import word_set
+from reproducers.metrics.units import word_set, words_of
 from reproducers.reading.facts.remarks import BREAKS, CONTRASTS, tone_before
 from reproducers.reading.facts.reported_timings import MAX_FIGURES, Quoted
 from reproducers.reading.facts.sentences import Sentence
@@ -25,11 +25,16 @@ _TURNS = CONTRASTS | word_set("while whereas")
 
 def labels_in_sentences(prose: Sequence[Sentence], source: ParsedSource) -> tuple[str, str] | None:
     """Two words that the prose sets against each other, and that label the script's output."""
-    whole = _labels(source)
-    parts = [{part for word in label for part in word.split("_")} for label in whole]
-    # With `__name__`, the labels are such as `with_numpy`.
-    by_parts = _set_apart(prose, parts) if ".__name__" in source.masked else None
-    return _set_apart(prose, whole) or by_parts
+    return _set_apart(prose, _labels(source)) or _set_apart(prose, _own_parts(source))
+
+
+def _own_parts(source: ParsedSource) -> list[set[str]]:
+    """Of printed names that are otherwise alike, as `with_numpy` and `with_lists` are."""
+    functions = (node for node in source.nodes if isinstance(node, ast.FunctionDef))
+    names = [set(words_of(node.name)) for node in functions if ".__name__" in source.masked]
+    return [
+        a - b for a, b in permutations(names[:20], 2) if a & b and len(a - b) == len(b - a) == 1
+    ]
 
 
 def _set_apart(prose: Sequence[Sentence], worded: Sequence[set[str]]) -> tuple[str, str] | None:

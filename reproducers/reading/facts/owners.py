@@ -10,7 +10,8 @@ from reproducers.reading.facts.sentences import Sentence, has_arrow
 
 _BACKWARDS = re.compile(r"\b(?:instead of|rather than|from)\b|[(,] (?:was|previously)\b")
 _COUNT = re.compile(
-    r"\b(?:for|does) ([1-9][\d,]{0,14}+)([kKM]?) (?!times|runs|sec|min|hours)[a-z]{3,20}s\b"
+    r"\b(?:for|does) ([1-9][\d,]{0,14}+)([kKM]?) "
+    r"(?!times|runs|sec|min|hours|threads|cores|workers|processes|jobs)[a-z]{3,20}s\b"
 )
 _ENDS_A_SENTENCE = re.compile(r"[(,\s]*+(?:\(|(?:with|on|in|for|under|using) )")
 

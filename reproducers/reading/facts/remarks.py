@@ -31,15 +31,15 @@ _WISH = re.compile(
     r"|\bshould(?: not| never|n't) be (?:\w+ ){0,3}slower)$"
 )
 _REQUEST = re.compile(
-    r"(?:\b(?:please|how (?:\w+ i|\w+ we|to)|(?:there a|any) way to|trying to) (?:make|get)"
-    r"|\b(?:want|need|would like) (?:\S+ ){1,3}to be|\bbe made"
+    r"(?:\b(?:please|how \w+ (?:i|we)|(?:there a|any) way to|trying to) make|^can \S+ be made"
+    r"|\b(?:want|need|would like) (?:\S+ ){1,3}to be"
     r"|\b(?:wish|would be \w+ if) (?:\S+ ){1,3}(?:was|were))"
-    r" (?:\S+ ){0,6}?(?:fast|quick)(?!.* (?:like|as) (?:it|in|on|with|before)\b)"
+    r" (?:(?!still )\S+ ){0,6}?(?:fast|quick)(?!.* (?:like|by|as (?:it|in|on|with|before))\b)"
 )
 """Words that ask for speed, and not for that of another time, as "like it was in 1.2" does."""
 _NOT_THIS_CASE = re.compile(
-    r"\bbut (?:\S+ ){1,4}(?:is|are|got|became) (?:much )?slower(?! than)"
-    r"|\b(?:but not|except for) this\b|\bthis is an exception"
+    r"\bbut (?:this(?: \w+)?|my (?:code|script)) (?:is|got|became) (?:much )?slower(?! than)"
+    r"|\b(?:but not|except for) this(?: one| case)?(?: \.)?$|\bthis is an exception"
 )
 _NO_HELP = re.compile(r"(?:not|n't) (?:help|fix|solve|resolve)|\bto (?:overcome|fix|solve|avoid)\b")
 _SPAN = re.compile(

@@ -79,11 +79,10 @@ def figures_in(
 def _for_like_work(figures: Sequence[Quoted]) -> Sequence[Quoted]:
     """Less the totals, if one is the shorter only for doing less: "2 s for 1 row, 3 s for 90"."""
     totals = [(each.figure.version, each.cost, each.count) for each in figures if each.count]
-    mislead = any(
-        version != other and cost < more and cost / count > more / larger
-        for (version, cost, count), (other, more, larger) in permutations(totals, 2)
-    )
-    return [each for each in figures if not each.count] if mislead else figures
+    pairs = [(a[1:], b[1:]) for a, b in permutations(totals, 2) if a[0] != b[0]]
+    mislead = any(cost < more and cost / n > more / m for (cost, n), (more, m) in pairs)
+    alike = any(n == m for (_, n), (_, m) in pairs)
+    return [each for each in figures if not each.count] if mislead and not alike else figures
 
 
 def remarks_by_figures(figures: Sequence[Quoted]) -> dict[str, tuple[Remark, Quoted]]:

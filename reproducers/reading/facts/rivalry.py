@@ -3,56 +3,46 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from reproducers.reading.facts.sentences import Sentence, is_negation, tone_of
+from reproducers.metrics.units import word_set
+from reproducers.reading.facts.remarks import BREAKS
+from reproducers.reading.facts.sentences import Sentence, is_negation
 
-_WINS = r"(?:outperforms|beats|is (?:\w+ )?cheaper than)"
+_WINS = r"(?:outperforms|beats|is (?:\w+ )?cheaper than|gives a (?:\S+ ){0,2}speedup over)"
 _LOSES = (
     r"(?:underperforms|lags behind|is (?:\w+ )?more (?:expensive|costly) than"
-    r"|(?:x|times|twice) (?:as long as|as slow as|the time of)|overhead (?:over|compared to))"
+    r"|(?:x|times|twice) (?:as long as|as slow as|the time of)"
+    r"|(?:not|\w+n't|nowhere near|(?:could|should) be) as (?:fast|quick) as)"
 )
-_FALLS_SHORT = r"(?:not|\w+n't|nowhere near|(?:could|should) be) as (?:fast|quick) as"
+_SO_MUCH = r"(?:(?:[\d.]+|x|times|much|very|far) ){0,3}"
+_SAID = rf"(?:is|makes it) {_SO_MUCH}(?:(?P<wins>fast(?:er)?)|slow(?:er)?)"
 _FORMS = [
-    (re.compile(pattern), sign)
-    for pattern, sign in (
-        (rf"(?P<it>.+) {_FALLS_SHORT} (?P<other>[^,;]+).*", 1),
-        (r"(?:please )?make (?P<it>.+) as fast as (?P<other>[^,;]+).*", 1),
-        (rf"(?P<it>[^,;]+) {_WINS} (?P<other>[^,;]+).*", -1),
-        (rf"(?P<it>[^,;]+) {_LOSES} (?P<other>[^,;]+).*", 1),
-        (r"(?P<it>(?P<said>[^,;]+ speedup)) over (?P<other>[^,;]+).*", 0),
-        (r"(?:compared (?:to|with)|unlike) (?P<other>[^,]+) , (?P<it>(?P<said>[^,;]+))", 0),
-        (r"(?P<it>.+) instead of (?P<other>.+?) (?P<said>(?:is|makes|gives|takes) [^,;]+)", 0),
-        (
-            r"(?:replacing|switching from) (?P<other>.+?) (?:with|by|to) (?P<it>.+?)"
-            r" (?P<said>(?:is|makes|gives|slows|speeds) [^,;]+)",
-            0,
-        ),
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<it>[^,]+) (?:(?P<wins>{_WINS})|{_LOSES}) (?P<other>[^,]+)",
+        r"(?:please )?make (?P<it>[^,]+) as fast as (?P<other>[^,]+)",
+        rf"(?:compared (?:to|with)|unlike) (?P<other>[^,]+) , (?P<it>[^,]+) {_SAID}",
+        rf"(?P<it>[^,]+) instead of (?P<other>[^,]+) {_SAID}",
+        rf"(?:replacing|switching from) (?P<other>[^,]+?) (?:with|by|to) (?P<it>[^,]+) {_SAID}",
     )
 ]
-"""Each with 1 if `it` is the slow one, -1 if `other` is, and 0 if the tone of `said` tells."""
-_TURN = re.compile(r" (?:, )?(?:but|while|whereas) | ; | \( (?=[^()]* \)(?: \.)?$)")
+"""Each is a whole sentence, in which `it` is the slow one unless it `wins`."""
+_DOUBTS = (BREAKS - {","}) | word_set(
+    "normally usually rarely seldom theory expect expected thought hoped say says said if since "
+    "that ?"
+)
+"""With one of these, the sentence may be about something else, or mean the opposite."""
 _LONGEST = 40
 
 
 def rivals_in(prose: Sequence[Sentence]) -> Iterator[tuple[str, str, Sentence]]:
     """The words for the slow one and for the fast one. A sentence with a version has neither."""
     for sentence in prose:
-        if len(sentence.words) > _LONGEST or any(each["dotted"] for each in sentence.matches):
+        words = sentence.words
+        has_version = any(each["dotted"] for each in sentence.matches)
+        if has_version or len(words) > _LONGEST or not _DOUBTS.isdisjoint(words):
             continue
-        if found := _ranked(" ".join(sentence.words)):
-            yield *found, sentence
-
-
-def _ranked(text: str) -> tuple[str, str] | None:
-    for form, sign in _FORMS:
-        if found := form.fullmatch(text):
-            sign = sign or _clear_sign(found["said"])
-            if not sign or any(map(is_negation, found["it"].split())):
-                return None
-            return (found["it"], found["other"]) if sign > 0 else (found["other"], found["it"])
-    clauses = sorted(_TURN.split(text), key=_clear_sign)
-    return (clauses[1], clauses[0]) if list(map(_clear_sign, clauses)) == [-1, 1] else None
-
-
-def _clear_sign(text: str) -> int:
-    tone = tone_of(text.split())
-    return tone.sign if tone.clear and not tone.cured else 0
+        text = " ".join(words).rstrip(" .!:")
+        found = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
+        if found and not any(map(is_negation, found["it"].split())):
+            slow, fast = ("other", "it") if found.groupdict().get("wins") else ("it", "other")
+            yield found[slow], found[fast], sentence

@@ -154,6 +154,14 @@ def by_other_wordings(sides: Sequence[Described], prose: Sequence[Sentence]) -> 
     return by_sentences(sides, [each for each in said if names_both(sides, each)])
 
 
+def unless_contradicted(
+    ranking: Ranking | None, sides: Sequence[Described], prose: Sequence[Sentence]
+) -> Ranking | None:
+    """A guess that the report's own timings contradict could confirm the opposite claim."""
+    timed = by_sentences(sides, list(timed_comparisons_in(prose)))
+    return None if ranking and timed and timed.fast == ranking.slow else ranking
+
+
 def by_labels(sides: Sequence[Described]) -> Ranking | None:
     """From `# slow` or "This is fast:"."""
     own = _own_words([side._replace(label="") for side in sides])

@@ -24,17 +24,19 @@ def calls_of(found, point):
             "for f in [total, median]:\n    t = time.time()\n    f(9)\n    print(time.time() - t)",
             TITLE,
         ),
-        ("for f in (median, len, total):\n    f([9])", TITLE),
+        ("for f in (median, len, total):\n    %time f([9])", TITLE),
         ("ways = [\n    total,\n    median,\n]\nfor f in ways:\n    %timeit -n1 -r1 f(9)", TITLE),
-        ("took = []\nfor f in [total, median]:\n    took += [f(9)]\nprint(took[1])", TITLE),
-        ("def main():\n    for f in [total, median]:\n        f(9)\nmain()", "total beats median"),
+        (
+            "took = []\nfor f in [total, median]:\n    took += [f(time.time())]\nprint(took[1])",
+            "total beats median",
+        ),
         ("x = 9\ny = median(x)\n# y = total(x)", TITLE),
         (
             "x = 9\nfor _ in range(3):\n    # y = median(x)  # slow\n    y = total(x)  # fast",
             "Help",
         ),
     ],
-    ids=["timed", "three", "a variable", "used later", "a function", "a twin", "labelled twins"],
+    ids=["timed", "three", "a variable", "used later", "a twin", "labelled twins"],
 )
 def test_each_variant_goes_one_way(code, title):
     found = read(fenced(SETUP + code), "packaging", title=title)
@@ -47,12 +49,22 @@ def test_each_variant_goes_one_way(code, title):
     ("code", "title"),
     [
         ("for f in [total, median]:\n    print(f.__doc__)\nmedian(9)", TITLE),
-        ("for f in [total, median]:\n    f(9)", "median is slow"),
-        ("for f in [total, median]:\n    f(9)", f"Regression: {TITLE}"),
+        ("for f in [total, median]:\n    f(1)\n%timeit median(9)", TITLE),
+        ("for f in [total, median]:\n    %timeit f(9)", "median is slow"),
+        ("for f in [total, median]:\n    %timeit f(9)", f"Regression: {TITLE}"),
+        ("x = 9\n# y = median(x * 2)  # fast\ny = median(x * 999)  # slow", "Help"),
         ("x = 9\ny = median(x)\n# z = total(x)", TITLE),
         ("x = 9\ny = median(x)  # slow\n# y = total(x)", "Help"),
     ],
-    ids=["not tried", "no rival", "history", "another variable", "one label"],
+    ids=[
+        "not tried",
+        "a warm-up",
+        "no rival",
+        "history",
+        "a size",
+        "another variable",
+        "one label",
+    ],
 )
 def test_other_lists_and_comments_leave_the_script_whole(code, title):
     found = read(fenced(SETUP + code), "packaging", title=title)

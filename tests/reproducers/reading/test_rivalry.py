@@ -22,11 +22,9 @@ TIMED = fenced(f"{SETUP}%timeit np.sum(x)\n%timeit np.median(x)")
         "{fast} gives a 10x speedup over {slow}",
         "Compared to {fast}, {slow} is slow",
         "Compared with {slow}, {fast} is very fast",
-        "{fast} is fast, but {slow} is slow",
-        "{slow} is slow ({fast} is fine)",
         "Using {fast} instead of {slow} is 10x faster",
         "Replacing {fast} with {slow} makes it 10x slower",
-        "Switching from {slow} to {fast} gives a 10x speedup",
+        "Switching from {slow} to {fast} makes it much faster",
     ],
 )
 @pytest.mark.parametrize(("fast", "slow"), [("sum", "median"), ("median", "sum")])
@@ -42,10 +40,23 @@ def test_a_wording_ranks_two_timings_as_a_guess(words, fast, slow):
         "MATLAB outperforms median",
         "sum no longer outperforms median",
         "sum never beats median",
-        "sum is fast in 1.8.0, but median is slow in 1.9.0",
-        "Regression: sum is fast, but median is slow",
+        "sum in 1.8.0 beats median in 1.9.0",
+        "Regression: sum beats median",
+        "Normally sum outperforms median, but here the opposite is true",
+        "We call sum instead of median which is slow",
+        "sum is not as fast as I hoped but still beats median",
+        "sum is fast, but median is slow",
         "median is as fast as sum",
     ],
 )
-def test_a_wording_needs_both_sides_and_no_history(words):
+def test_a_wording_needs_both_sides_and_no_history_or_doubt(words):
     assert read(TIMED, title=words).claim.slow is None
+
+
+@pytest.mark.parametrize(
+    "code", ["np.sum(x)\nnp.median(x)", "for f in (np.sum, np.median):\n    %timeit f(x)"]
+)
+def test_the_reports_own_timings_overrule_a_wording(code):
+    body = f"{fenced(SETUP + code)}Here sum takes 5 s and median takes 1 s."
+    slow = read(body, title="sum beats median").claim.slow
+    assert slow is None or "sum" in slow.variant
