@@ -27,8 +27,8 @@ _FORMS = [
 ]
 """Each is a whole sentence, in which `it` is the slow one unless it `wins`."""
 _DOUBTS = (BREAKS - {","}) | word_set(
-    "normally usually rarely seldom theory expect expected thought hoped say says said if since "
-    "that ?"
+    "normally usually rarely hardly theory expect expected thought hoped say says said if since "
+    "that seldom barely ?"
 )
 """With one of these, the sentence may be about something else, or mean the opposite."""
 _LONGEST = 40
