@@ -234,7 +234,7 @@ def _blamed_modules(script: Script, sample: Sample) -> list[str]:
     if not sample.exception:
         return []
     given = [text for node, text in script.own.strings if node.lineno == sample.error_line]
-    said = {*re.findall(r"\w+", (sample.error or "").lower()), *map(str.lower, given)}
+    said = set(re.findall(r"\w+", " ".join([sample.error or "", *given]).lower()))
     return [name for name in sample.sought_modules if name.lower() in said and is_third_party(name)]
 
 

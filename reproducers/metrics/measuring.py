@@ -59,7 +59,7 @@ def measure(
     if reproducer.calibrated:
         readings = {name: replace(each, looped=True) for name, each in readings.items()}
     if reproducer.own_line and not any(matching(name, readings) for name in asked):
-        readings = _of_the_variant(readings, reproducer)
+        readings = _of_the_variant(readings, reproducer, sample)
     readings |= _built_in(sample, reproducer, asked)
     readings |= _statements(sample, reproducer)
     if options.metric and options.better:
@@ -99,7 +99,7 @@ def _asks_drift(reproducer: Reproducer, asked: Sequence[str]) -> bool:
 
 
 def _of_the_variant(
-    printed: dict[str, Measurement], reproducer: Reproducer
+    printed: dict[str, Measurement], reproducer: Reproducer, sample: Sample
 ) -> dict[str, Measurement]:
     """Without the timings of its setup, and with a lone timing under the name that all share."""
     timings = [name for name, each in printed.items() if each.definition.kind != "memory"]
@@ -109,6 +109,9 @@ def _of_the_variant(
         steady = steady[-1:] if timing_statements(own, setup) else []
     if len(steady) > 1:
         return printed
+    ends = (reproducer.own_line - 1 + (n.end_lineno or 0) for n in timing_statements(own, setup))
+    if sample.error_line and sample.error_line <= max(ends, default=reproducer.own_line):
+        steady = []  # It failed before its timing, so this is some other figure.
     others = {name: each for name, each in printed.items() if name not in timings}
     return {TIMED_PART: printed[steady[0]]} | others if steady else others
 

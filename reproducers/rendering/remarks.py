@@ -207,6 +207,8 @@ _PROBLEMS = {
     "idle": f"{NOTHING_MEASURED}. {{reason:sentence}} {_POST_SCRIPT}",
     "never_ends": f"{NOTHING_MEASURED}: the script did not end within its time limit on any "
     "version. Make it do less, or raise `--timeout`.",
+    "fails_or_never_ends": f"{NOTHING_MEASURED}: on each version the script either failed or did "
+    "not end within its time limit. Mend it, make it do less, or raise `--timeout`.",
     "trivial": f"{NOTHING_MEASURED}: the script prints no timing, and ends within a millisecond "
     f'of its imports. {_POST_SCRIPT} To judge the imports, use `--metric "import time"`.',
     "own_loops": f"{NOTHING_MEASURED}: the script chooses its own number of loops, so its total "

@@ -325,7 +325,7 @@ class ComparisonSet:
         if self.idle:
             return Remark("idle", reason=self.idle)
         if statuses <= {"timeout", "failed"}:
-            return Remark("never_ends")
+            return Remark("fails_or_never_ends" if "failed" in statuses else "never_ends")
         in_question = [0] if self._is_about_cost and self.rows[0].works else sampled
         if not is_trivial([self.rows[i] for i in in_question]):
             return None

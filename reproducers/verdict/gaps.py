@@ -94,7 +94,7 @@ def _sides(result: Result, version: str) -> _Sides:
 
 
 def _log_slowdown(before: Metric | None, after: Metric | None) -> float | None:
-    if not (before and after and before.samples and after.samples):
+    if not (before and after and before.samples and after.samples and before.unit == after.unit):
         return None
     first, second = median(before.samples), median(after.samples)
     if not all(0 < each < math.inf for each in (first, second)):

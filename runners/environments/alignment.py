@@ -23,6 +23,7 @@ Attempt = Installed | Unbuildable
 _MAX_INSTALLS = 4
 """How many environments that do not import a version is given before it counts as broken."""
 _MAX_PYTHONS = 3
+_YEARS_LATER = (1, 2, 4)
 
 
 class Aligner:
@@ -172,7 +173,9 @@ def _fallbacks(
     for python in dict.fromkeys([pythons.minor_of(tried.python), *own]):
         yield Constraints(python, day)
     if day:
-        yield Constraints(own[0], day + timedelta(days=365))
+        # The nearer to its own time, the likelier that more than its import works.
+        later = (day + timedelta(days=365 * years) for years in _YEARS_LATER)
+        yield from (Constraints(own[0], each) for each in later if each < date.today())
         yield Constraints(own[0], None)
 
 

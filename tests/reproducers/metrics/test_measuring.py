@@ -365,3 +365,15 @@ def test_a_series_that_is_said_to_drift_is_given_by_its_ends(prints, alone, metr
     sample = Sample(status="ok", output=output, wall_time=99)
     found = measure(sample, reproducer, Options(metric=metric))
     assert {name: each.value for name, each in found.items()} == expected | {"took (first)": 1}
+
+
+def test_a_whole_number_that_ends_a_sentence_is_no_timing():
+    assert printed("Some modules will need time to support NumPy 2.") == {}
+
+
+@pytest.mark.parametrize(("line", "is_timed"), [(2, False), (6, False), (8, True)])
+def test_a_variant_that_fails_before_its_timing_has_none(line, is_timed):
+    script = f"load()\nprepare()\n# variant: one\n{CLOCK}report(dt)\n"
+    sample = Sample(status="failed", output="took 0.25 s", wall_time=1, error_line=line)
+    found = measure(sample, Reproducer(script=script, own_line=5), Options())
+    assert ("timed part" in found) == is_timed

@@ -135,6 +135,10 @@ def test_a_script_that_times_itself_in_silence_is_told_so(newer):
     assert "chooses its own number of loops" in headline(result)
 
 
+def test_a_version_that_failed_is_not_said_to_have_run_out_of_time():
+    assert "either failed or did not end" in headline(run({"1": fails(), "2": hangs()}))
+
+
 def test_time_is_judged_in_a_report_about_memory():
     about = claim(about="guessed").model_copy(update={"about": "memory"})
     result = run({"1": statements(0.1), "2": statements(0.3)}, claim=about)

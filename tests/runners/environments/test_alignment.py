@@ -223,3 +223,10 @@ def test_a_commit_gets_the_dependencies_of_the_reports_date_too(helpers, tmp_pat
         assert manager.catch_up(before.environments["2.0"], Ending())
         assert versions_of("helper", before) == ["1", "1"]
         assert versions_of("helper", manager.prepare(targets)) == ["2", "2"]
+
+
+def test_a_dependency_that_came_late_is_taken_from_near_its_start(index):
+    release(index, "1.0", "2023-01-01", tag="cp311-none-any")
+    index.add("helper", "1", uploaded="2024-06-01")
+    index.add("helper", "2", uploaded="2026-01-01")
+    assert versions_of("helper", prepare(index, "1.0")[0]) == ["1"]

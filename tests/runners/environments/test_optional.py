@@ -103,7 +103,10 @@ def test_one_that_breaks_a_version_is_taken_back(index):
     assert "not every version works beside it" in notes
 
 
-@pytest.mark.parametrize(("error", "call"), [("No solver NUMEXPR.", "()"), ("No.", "('numexpr')")])
+@pytest.mark.parametrize(
+    ("error", "call"),
+    [("No solver NUMEXPR.", "()"), ("No.", "('numexpr')"), ("No.", "('f4[numexpr]')")],
+)
 def test_one_that_a_failure_names_is_installed_though_no_report_lists_it(
     index, tmp_path, error, call
 ):
