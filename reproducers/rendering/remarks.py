@@ -315,6 +315,8 @@ _NO_ANSWER = {
     "times_less": "{version:version} printed fewer timings, so it may have skipped some work.",
     "good_is_slow": "The report calls {version:version} fast, but that did not end either.",
     "other_call": "The report is about {call:code}, which does not show it.",
+    "worse_elsewhere": "But {version:version} looks the worse on {metric:code}, and the report "
+    "may mean that. Choose what to judge with `--metric`.",
     "versions_aside": "The report may not mean that comparison by {quote:code}. If it does, give "
     "the two versions.",
     "other_words": "The report may be about {call:code}, which does not show it.",

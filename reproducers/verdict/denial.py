@@ -89,6 +89,12 @@ def unlike_the_report(result: Result) -> Remark | None:
     return Remark("unrun", quote=reproducer.unrun[0]) if reproducer.unrun else None
 
 
+def looks_worse(change: Estimate) -> bool:
+    """Whether it is a confirmed slowdown, or an undecided one that is large."""
+    is_open = change.verdict == "inconclusive"
+    return change.verdict == "slower" or (is_open and change.slowdown >= _LOOKS_REAL)
+
+
 def _far_longer(result: Result, claim: Claim) -> Figure | None:
     """A time that the report gives its fast version, and of which the script does a sliver."""
     rows = [each for each in main_rows(result) if stands_for(each, claim.good)]
@@ -224,11 +230,11 @@ def _sign(
 ) -> Iterator[Remark]:
     """A change that could be the reported one. One the other way round is none, if that is sure.
 
-    Few call an older version slow, so a newer one that is far worse suggests a misreading.
+    Few call an older version slow, so a newer one that is worse suggests a misreading.
     """
     worse, better = (subject, baseline) if change.slowdown > 1 else (baseline, subject)
     change = change if worse is subject else change.inverse()
-    if not (change.confirmed or (change.verdict != "same" and change.slowdown >= _LOOKS_REAL)):
+    if not looks_worse(change):
         return
     if claim.good or claim.bad:
         contrary = stands_for(worse, claim.good) or stands_for(better, claim.bad)
@@ -238,5 +244,5 @@ def _sign(
         yield Remark("sign_of_change", metric=metric)
     elif claim.status("order") == "guessed":
         yield Remark("order_guessed")
-    elif change.slowdown >= _LOOKS_REAL and is_later_release(worse, better):
+    elif is_later_release(worse, better):
         yield Remark("newer_is_worse")

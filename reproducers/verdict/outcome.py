@@ -5,12 +5,19 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Literal
 
+from reproducers.metrics.definitions import BUILT_IN
 from reproducers.result import PEAK_MEMORY, SCRIPT_MEMORY, SCRIPT_TIME, Result, Subject
 from reproducers.verdict.affected import remains
 from reproducers.verdict.basis import LEAST_GROWTH, REAL_WORK_SECONDS
 from reproducers.verdict.blamed_call import SLIGHT, unaffected_call
-from reproducers.verdict.claims import claim_of, complaint_in, is_backwards, stands_for
-from reproducers.verdict.denial import reasons_not_to_deny, unlike_the_report
+from reproducers.verdict.claims import (
+    claim_of,
+    complaint_in,
+    is_backwards,
+    is_later_release,
+    stands_for,
+)
+from reproducers.verdict.denial import looks_worse, reasons_not_to_deny, unlike_the_report
 from reproducers.verdict.gaps import gap_in
 from reproducers.verdict.growth import grows_in_newest, growth_outcome, is_growth
 from reproducers.verdict.hardware import hardware_differences
@@ -148,6 +155,8 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
         return Remark("times_less", version=fast.version)
     if not chosen and (other_call := unaffected_call(result, subject, backwards)):
         return other_call
+    if not chosen and fast and slow and (loss := _loss_beside_a_gain(result, fast, slow)):
+        return Remark("worse_elsewhere", version=fast.version, metric=loss)
     if claim.status("aside") != "unknown" and not (result.plan and result.plan.versions):
         return Remark("versions_aside", quote=claim.evidence["aside"].text)
     good = next((s for s in main_rows(result) if stands_for(s, claim.good)), None)
@@ -185,6 +194,26 @@ def _times_less(result: Result, fast: Subject, slow: Subject) -> bool:
     )
     ended = fast.status == slow.status == "ok"
     return ended and result.headline not in own and len(own) < len(others)
+
+
+def _loss_beside_a_gain(result: Result, fast: Subject, slow: Subject) -> str | None:
+    """A part of the script on which the newer release looks worse, though it is the fast one.
+
+    A report may praise the gain on its way to complaining of the loss.
+    """
+    subject, gain = deciding_subject(result), deciding_change(result)
+    if not (subject and gain and is_later_release(fast, slow)):
+        return None
+    losses = {}
+    for name, metric in subject.metrics.items():
+        is_part = name not in BUILT_IN and metric.is_memory == (gain.kind == "memory")
+        own = fast.metrics.get(name, metric).samples
+        counts = metric.printed or max(own, default=0) > REAL_WORK_SECONDS
+        if is_part and counts and (change := metric.estimate):
+            change = change if subject is fast else change.inverse()
+            if looks_worse(change) and change.slowdown >= SLIGHT:
+                losses[name] = change.slowdown
+    return max(losses, key=losses.__getitem__, default=None)
 
 
 def _is_from_imports(*ends: Subject) -> bool:

@@ -14,6 +14,8 @@ from time import sleep
 _log = []
 
 def regressed(): sleep(0.02 * {factor})
+def improved(): sleep(0.6 / {factor})
+def to_disk(): sleep(0.05)
 def record(): _log.append(bytearray(2000))
 def diagonal(values): sleep(2e-4 * len(values) ** 2)
 """
@@ -32,6 +34,21 @@ MISSES = {
         "diagonal is quadratic\n\ntoy 2.0.0",
         "toy.diagonal(range(32))",
         {"measured"},
+    ),
+    "praise of something else, beside a word of time": (
+        "Parsing is slow\n\nIt is fine for small files on toy 1.0.0. I now have large ones.",
+        "toy.regressed()",
+        {"measured"},
+    ),
+    "a praised gain that hides the loss in one function": (
+        "Slower after upgrading\n\nWriting was slow in toy 1.0.0 and is fast in 2.0.0.",
+        "def main():\n    toy.improved()\n    toy.regressed()\nmain()",
+        {"measured"},
+    ),
+    "a slowdown in other code than the report describes": (
+        "Saving is slower in toy 2.0.0 than in 1.0.0\n\nSee the script.",
+        "toy.regressed()\ntoy.to_disk()",
+        {"not_reproduced", "measured"},
     ),
 }
 

@@ -268,6 +268,7 @@ WORDINGS = [
     "Leak in 2.0.0 but not 1.0.0",
     "After upgrading to 2.0.0 from 1.0.0 our tests hang",
     "Langsamer mit 2.0.0",
+    "Writing is faster in 2.0.0 than in 1.0.0. Reading got slower.",
     "",
 ]
 STYLES = [
