@@ -1,5 +1,6 @@
 """The metrics of one sample: what the script printed, and what the harness measured."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -102,16 +103,17 @@ def _of_the_variant(
     printed: dict[str, Measurement], reproducer: Reproducer, sample: Sample
 ) -> dict[str, Measurement]:
     """Without the timings of its setup, and with a lone timing under the name that all share."""
+    setup, own = setup_and_own(reproducer)
+    ends = [reproducer.own_line - 1 + (n.end_lineno or 0) for n in timing_statements(own, setup)]
+    if sample.error_line and sample.error_line <= max(ends, default=math.inf):
+        # It may have failed before its timing, so a figure that only looks like one is not it.
+        printed = {name: each for name, each in printed.items() if each.definition.traced}
     timings = [name for name, each in printed.items() if each.definition.kind != "memory"]
     steady = [name for name in timings if not name.endswith(FIRST)]
-    setup, own = setup_and_own(reproducer)
     if timing_statements(setup):
-        steady = steady[-1:] if timing_statements(own, setup) else []
+        steady = steady[-1:] if ends else []
     if len(steady) > 1:
         return printed
-    ends = (reproducer.own_line - 1 + (n.end_lineno or 0) for n in timing_statements(own, setup))
-    if sample.error_line and sample.error_line <= max(ends, default=reproducer.own_line):
-        steady = []  # It failed before its timing, so this is some other figure.
     others = {name: each for name, each in printed.items() if name not in timings}
     return {TIMED_PART: printed[steady[0]]} | others if steady else others
 

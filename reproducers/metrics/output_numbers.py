@@ -107,8 +107,7 @@ def text_figures(
         elif gap or not spans:
             quantity = _classify(nearby, held, prints)
             quantity = Quantity("time") if quantity and match["clock"] else quantity
-            in_prose = re.match(r"\s+\w|\.$", line[end:])
-            counts = "." not in text and held.quantity is None and in_prose
+            counts = "." not in text and held.quantity is None and re.match(r"\s+\w", line[end:])
             if counts or (held.quantity is None and _in_brackets(line, start, nearby)):
                 quantity = None
         label = tidy(line[label_from:start])

@@ -123,12 +123,16 @@ class Basis:
         """Whether a number that only looks like a timing is a setting or a result: it never varies.
 
         With a stated unit it must also be equal on both sides, as a steady timing would not be.
+        Two variants may each bring a message of their own, so there it need not.
         """
         definition = self.before.definitions[name]
         first, second = (row.series(name).present for row in (self.before, self.after))
         if definition.traced or self._is_memory(name) or max(len(set(first)), len(set(second))) > 1:
             return False
-        return first[0] == second[0] or (not definition.unit and min(len(first), len(second)) > 1)
+        may_differ = (
+            not definition.unit or self.before.subject.variant != self.after.subject.variant
+        )
+        return first[0] == second[0] or (may_differ and min(len(first), len(second)) > 1)
 
     def lacking(self, row: SubjectSamples) -> list[str]:
         """The metrics that the other subject prints, and `row` does not."""

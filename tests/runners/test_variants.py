@@ -19,6 +19,7 @@ def load(): sleep(0.4)
 def slowest(): sleep(0.8)
 warm = cache(load)
 def cached(key): warm()
+def announced(seconds): print(f"Compiling may take {{seconds}} s."); sleep(0.2)
 def raw(): sleep({})
 def wrapped(): sleep({})
 def work(n, chunksize=0, nrows=0): n += chunksize + nrows; sleep(0.4 if n == 1024 else n / 5e4)
@@ -159,3 +160,10 @@ def test_other_code_on_a_smaller_input_is_no_fair_rival(run, size, rival, outcom
     result = run(fenced(script), "1.0.0", title="work is slow in gap 1.0.0")
     assert result.outcome == outcome
     assert ("`many` is made larger than `few`" in headline(result)) == (outcome == "measured")
+
+
+def test_a_message_of_each_variant_is_no_timing(run):
+    sides = "# variant: raw\ngap.announced(0.01)\n# variant: wrapped\ngap.announced(0.1)"
+    result = run(fenced(f"import gap\n{sides}"))
+    assert result.headline == "variant time"
+    assert result.outcome != "reproduced"

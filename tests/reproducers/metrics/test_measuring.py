@@ -25,6 +25,7 @@ def printed(output, script=None, versions=(), **options):
     ("line", "expected"),
     [
         ("took 12 ms", {"took": (0.012, "s")}),
+        ("Elapsed time in ms: 100.", {"Elapsed time in ms": (0.1, "s")}),
         ("310 samples/sec", {"throughput": (310, "samples/s")}),
         ("per call: 0.250000ms", {"per call": (0.00025, "s")}),
         ("0.53 seconds with cache", {"with cache": (0.53, "s")}),
@@ -367,13 +368,24 @@ def test_a_series_that_is_said_to_drift_is_given_by_its_ends(prints, alone, metr
     assert {name: each.value for name, each in found.items()} == expected | {"took (first)": 1}
 
 
-def test_a_whole_number_that_ends_a_sentence_is_no_timing():
-    assert printed("Some modules will need time to support NumPy 2.") == {}
-
-
 @pytest.mark.parametrize(("line", "is_timed"), [(2, False), (6, False), (8, True)])
 def test_a_variant_that_fails_before_its_timing_has_none(line, is_timed):
     script = f"load()\nprepare()\n# variant: one\n{CLOCK}report(dt)\n"
     sample = Sample(status="failed", output="took 0.25 s", wall_time=1, error_line=line)
     found = measure(sample, Reproducer(script=script, own_line=5), Options())
     assert ("timed part" in found) == is_timed
+
+
+@pytest.mark.parametrize("own", [CLOCK, "work()\n"], ids=["with a clock", "without"])
+def test_a_failed_variant_takes_no_timing_from_a_warning(own):
+    output = "Compiling may take 0.1 s.\nThe lock is held for 5 ms."
+    sample = Sample(status="failed", output=output, wall_time=1, error_line=3)
+    script = f"# variant: one\nload()\nfail()\n{own}"
+    assert measure(sample, Reproducer(script=script, own_line=2), Options()) == {}
+
+
+def test_a_variant_keeps_its_timing_where_a_helper_fails_after_it():
+    script = f"def check():\n    fail()\n# variant: one\n{CLOCK}print('took', dt)\ncheck()\n"
+    sample = Sample(status="failed", output="took 0.25", wall_time=1, error_line=2)
+    found = measure(sample, Reproducer(script=script, own_line=4), Options())
+    assert found["timed part"].value == 0.25

@@ -40,6 +40,8 @@ def test_a_wording_ranks_two_timings_as_a_guess(words, fast, slow):
         "MATLAB outperforms median",
         "sum no longer outperforms median",
         "sum never beats median",
+        "sum barely beats median",
+        "sum hardly beats median",
         "sum in 1.8.0 beats median in 1.9.0",
         "Regression: sum beats median",
         "Normally sum outperforms median, but here the opposite is true",

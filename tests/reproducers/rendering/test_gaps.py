@@ -54,6 +54,17 @@ def test_the_answer_says_which_side_moved(fast, slow, words, remains):
     assert outcome_of(result).still_in_newest is remains
 
 
+def test_figures_in_another_unit_move_no_gap():
+    others = [
+        row.model_copy(update={"metrics": {"t": row.metrics["t"].model_copy(update={"unit": ""})}})
+        for row in rows("1.9.1", 2, 17, 17)
+    ]
+    claim = Claim(fast=POINTS[0], slow=POINTS[1])
+    assert "because" not in headline(
+        result_of("slower", claim, (*rows("1.5.0", 0, 1, 17), *others))
+    )
+
+
 @pytest.mark.parametrize(
     ("order", "apart", "kind"),
     [
