@@ -21,7 +21,7 @@ Pins = Mapping[str, str]
 Attempt = Installed | Unbuildable
 
 _MAX_INSTALLS = 4
-"""How many environments that do not import a version is given before it counts as broken."""
+"""How many environments that do not import a version is given before its last resort."""
 _MAX_PYTHONS = 3
 _YEARS_LATER = (1, 2, 4)
 
@@ -145,15 +145,18 @@ class Aligner:
         """Try `constraints`, and then other dates and Pythons until the version imports."""
         errors: list[Unbuildable] = []
         others = (pythons.minor_of(constraints.python),) if same_python else candidate.pythons
-        for each in (constraints, *_fallbacks(candidate.dependencies_date, others, constraints)):
+        tries = (constraints, *_fallbacks(candidate.dependencies_date, others, constraints))
+        for each in tries:
+            roots = {error.root for error in errors if isinstance(error, DoesNotImport)}
+            if len(roots) >= _MAX_INSTALLS and each is not tries[-1]:
+                continue
             result = self._attempt(candidate, each)
             if isinstance(result, Installed | ServerDown) or (
                 isinstance(result, PermanentBuildError) and not errors
             ):
                 return result
             errors.append(result)
-            roots = {error.root for error in errors if isinstance(error, DoesNotImport)}
-            if len(roots) >= _MAX_INSTALLS or isinstance(result, PermanentBuildError):
+            if isinstance(result, PermanentBuildError):
                 break
         return next((error for error in errors if isinstance(error, DoesNotImport)), errors[0])
 
