@@ -27,13 +27,15 @@ Part = Literal[
     "python2",
     "aside",
     "slight",
+    "worsened",
 ]
 """A part of a claim. `order` is which version is the worse, `change` that anything is claimed,
 `growth` that memory keeps growing, `drift` that the same work takes ever longer, `detail` that the
 cost is one which totals can hide, `alike` that a hoped-for gain did not come, `apart` that
 each variant is meant to run by itself, `python2` that it was seen only under Python 2, `aside`
-that the sentence with the good version may not set the script against that version, and `slight`
-that the change is called small."""
+that the sentence with the good version may not set the script against that version, `slight`
+that the change is called small, and `worsened` that a complaint which leaves the bad version out
+speaks of a change for the worse."""
 ClaimedScaling = Literal["linear", "superlinear", "quadratic", "cubic"]
 Status = Literal["stated", "guessed", "unknown"]
 Standing = Literal["named", "likely", "possible"]
@@ -213,6 +215,7 @@ class Claim(Value):
             "python2": False,
             "aside": False,
             "slight": False,
+            "worsened": False,
         }
         return "stated" if given[part] else "unknown"
 

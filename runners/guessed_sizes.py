@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from statistics import median
 
 from reproducers.axes import axes_of
 from reproducers.plan import Plan
 from reproducers.releases import Target
 from reproducers.rendering.remarks import words_for
-from reproducers.result import SCRIPT_TIME, Result
+from reproducers.result import SCRIPT_MEMORY, SCRIPT_TIME, Result
+from reproducers.verdict.basis import LEAST_GROWTH
+from reproducers.verdict.claims import claim_of
 from reproducers.verdict.one_version import only_subject
 from reproducers.verdict.outcome import scaling_answer_to
 from reproducers.verdict.remarks import Remark
@@ -21,6 +24,8 @@ _MOST_GUESSES = 2
 _SECONDS = 1.5
 """What the largest size should take, if the cost is quadratic."""
 _DIVISORS = (1, 2, 4, 8)
+_NEARLY_SQUARED = 3
+"""Twice the size takes twice the memory where that is linear, and four times where it is not."""
 
 
 def with_guessed_sizes(context: RunContext, targets: Sequence[Target], result: Result) -> Result:
@@ -53,4 +58,12 @@ def _asks(plan: Plan) -> bool:
 
 def _confirms(result: Result) -> bool:
     answer = scaling_answer_to(result)
-    return answer is not None and answer.kind == "reproduced"
+    return answer is not None and answer.kind == "reproduced" and not _fills_a_square(result)
+
+
+def _fills_a_square(result: Result) -> bool:
+    """Whether memory grows as the time does, which may then be linear in what has to be made."""
+    rows = (each for each in result.subjects if each.version == result.subjects[0].version)
+    added = sorted(median(m.samples) for each in rows if (m := each.metrics.get(SCRIPT_MEMORY)))
+    is_steep = len(added) > 1 and added[-1] > max(_NEARLY_SQUARED * added[-2], LEAST_GROWTH)
+    return is_steep and claim_of(result).about != "memory"

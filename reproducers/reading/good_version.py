@@ -96,13 +96,19 @@ def with_good_version_checked(
     titled = titled or any(each.place == "title" for each in reproducer.candidates)
     digresses = praised and all(_OTHER_MATTER.match(each.quote) for each in praised)
     lone = len({each.text for each in reproducer.candidates}) == 1 and not reproducer.commits
-    lone = lone and not (claim.bad or hints_at_a_change(prose))
-    lone = lone and not any(map(_implies_a_slower_one, reproducer.candidates))
+    lone = lone and not (claim.bad or _suggests_a_slower_one(reproducer.candidates, prose))
     if "good" not in claim.evidence or not (lone or lacks_rival or (digresses and not titled)):
         return reproducer
     aside = {"aside": Evidence(status="guessed", text=claim.evidence["good"].text)}
     claim = claim.model_copy(update={"evidence": claim.evidence | aside})
     return reproducer.model_copy(update={"claim": claim})
+
+
+def _suggests_a_slower_one(praise: Sequence[Candidate], prose: Sequence[Sentence]) -> bool:
+    """Beside praise of something else, a word such as "now" counts only in a complaint."""
+    if all(map(_praises_something_else, praise)):
+        return hints_at_a_change([s for s in prose if recalls(s) or tone_of(s.words).sign > 0])
+    return hints_at_a_change(prose) or any(map(_implies_a_slower_one, praise))
 
 
 def _implies_a_slower_one(praise: Candidate) -> bool:

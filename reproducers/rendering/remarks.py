@@ -257,6 +257,8 @@ _NO_ANSWER = {
     "order_guessed": "Which version the report calls the worse is only a guess, so this may be the "
     "change that it means.",
     "newer_is_worse": "The report seems to call the older version the worse, but may mean this.",
+    "order_in_doubt": "The report seems to call the older version the worse, but also says "
+    "{quote:code}, so it may mean other work.",
     "point_unfinished": "That does not rule the report out, since {point:point} did not run to "
     "its end.",
     "point_guessed": "Which of them the report calls the worse is only a guess, so this may be the "
@@ -317,6 +319,8 @@ _NO_ANSWER = {
     "other_call": "The report is about {call:code}, which does not show it.",
     "worse_elsewhere": "But {version:version} looks the worse on {metric:code}, and the report "
     "may mean that. Choose what to judge with `--metric`.",
+    "says_worsened": "But the report seems to mean a change the other way, by {quote:code}. If "
+    "it means this one, name the figure with `--metric`.",
     "versions_aside": "The report may not mean that comparison by {quote:code}. If it does, give "
     "the two versions.",
     "other_words": "The report may be about {call:code}, which does not show it.",

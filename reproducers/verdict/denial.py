@@ -68,6 +68,9 @@ def reasons_not_to_deny(result: Result) -> Iterator[Remark]:
             if baseline and change and _may_be_meant(name, metric, change, claim):
                 yield from _sign(claim, baseline, subject, name, change)
     yield from _on_settings(result, claim)
+    good, bad = ([s for s in judged if stands_for(s, end)] for end in (claim.good, claim.bad))
+    if "worsened" in claim.evidence and good and bad and is_later_release(good[0], bad[0]):
+        yield Remark("order_in_doubt", quote=claim.evidence["worsened"].text)
 
 
 def unlike_the_report(result: Result) -> Remark | None:
@@ -87,12 +90,6 @@ def unlike_the_report(result: Result) -> Remark | None:
     if reproducer.reported and reproducer.reported < OLDEST_PYTHON_DATE:
         return Remark("newer_surroundings")
     return Remark("unrun", quote=reproducer.unrun[0]) if reproducer.unrun else None
-
-
-def looks_worse(change: Estimate) -> bool:
-    """Whether it is a confirmed slowdown, or an undecided one that is large."""
-    is_open = change.verdict == "inconclusive"
-    return change.verdict == "slower" or (is_open and change.slowdown >= _LOOKS_REAL)
 
 
 def _far_longer(result: Result, claim: Claim) -> Figure | None:
@@ -234,7 +231,7 @@ def _sign(
     """
     worse, better = (subject, baseline) if change.slowdown > 1 else (baseline, subject)
     change = change if worse is subject else change.inverse()
-    if not looks_worse(change):
+    if not (change.confirmed or (change.verdict != "same" and change.slowdown >= _LOOKS_REAL)):
         return
     if claim.good or claim.bad:
         contrary = stands_for(worse, claim.good) or stands_for(better, claim.bad)

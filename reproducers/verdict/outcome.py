@@ -17,7 +17,7 @@ from reproducers.verdict.claims import (
     is_later_release,
     stands_for,
 )
-from reproducers.verdict.denial import looks_worse, reasons_not_to_deny, unlike_the_report
+from reproducers.verdict.denial import reasons_not_to_deny, unlike_the_report
 from reproducers.verdict.gaps import gap_in
 from reproducers.verdict.growth import grows_in_newest, growth_outcome, is_growth
 from reproducers.verdict.hardware import hardware_differences
@@ -155,8 +155,8 @@ def _another_change(result: Result, backwards: bool) -> Remark | None:
         return Remark("times_less", version=fast.version)
     if not chosen and (other_call := unaffected_call(result, subject, backwards)):
         return other_call
-    if not chosen and fast and slow and (loss := _loss_beside_a_gain(result, fast, slow)):
-        return Remark("worse_elsewhere", version=fast.version, metric=loss)
+    if not chosen and fast and slow and (gain := _only_a_gain(result, fast, slow)):
+        return gain
     if claim.status("aside") != "unknown" and not (result.plan and result.plan.versions):
         return Remark("versions_aside", quote=claim.evidence["aside"].text)
     good = next((s for s in main_rows(result) if stands_for(s, claim.good)), None)
@@ -196,13 +196,20 @@ def _times_less(result: Result, fast: Subject, slow: Subject) -> bool:
     return ended and result.headline not in own and len(own) < len(others)
 
 
-def _loss_beside_a_gain(result: Result, fast: Subject, slow: Subject) -> str | None:
-    """A part of the script on which the newer release looks worse, though it is the fast one.
+def _only_a_gain(result: Result, fast: Subject, slow: Subject) -> Remark | None:
+    """A report may praise a gain of the newer release on its way to complaining of a loss."""
+    if not is_later_release(fast, slow):
+        return None
+    if loss := _worst_part(result, fast):
+        return Remark("worse_elsewhere", version=fast.version, metric=loss)
+    said = claim_of(result).evidence.get("worsened")
+    return Remark("says_worsened", quote=said.text) if said else None
 
-    A report may praise the gain on its way to complaining of the loss.
-    """
+
+def _worst_part(result: Result, fast: Subject) -> str | None:
+    """A part of the script on which the fast one looks the worse."""
     subject, gain = deciding_subject(result), deciding_change(result)
-    if not (subject and gain and is_later_release(fast, slow)):
+    if not (subject and gain):
         return None
     losses = {}
     for name, metric in subject.metrics.items():
@@ -211,7 +218,8 @@ def _loss_beside_a_gain(result: Result, fast: Subject, slow: Subject) -> str | N
         counts = metric.printed or max(own, default=0) > REAL_WORK_SECONDS
         if is_part and counts and (change := metric.estimate):
             change = change if subject is fast else change.inverse()
-            if looks_worse(change) and change.slowdown >= SLIGHT:
+            # Sampling ends with the gain, so a loss need not be confirmed.
+            if change.slowdown >= SLIGHT:
                 losses[name] = change.slowdown
     return max(losses, key=losses.__getitem__, default=None)
 

@@ -16,6 +16,8 @@ SOURCE = """
 from time import sleep
 def walk(n): sleep(2e-4 * n * n)
 def scan(n): sleep(1e-3 * n)
+def table(values): return b"x" * 30_000 * len(values) ** 2, walk(len(values))
+def index(values): return b"x" * 1_000_000 * len(values), walk(len(values))
 def cells(side): return side * side
 """
 
@@ -31,9 +33,10 @@ def answer(script, tmp_path):
     ("script", "guess"),
     [
         ("\nn = 32\ntoy.walk(n)", "`n` on line 3"),
+        ("\ntoy.index(range(32))", "`32` on line 2"),
         ("\ntable = list(range(64))\n\ntoy.walk(32)", "`32` on line 4"),
     ],
-    ids=["a variable", "a number, after a wrong guess"],
+    ids=["a variable", "with linear memory", "a number, after a wrong guess"],
 )
 def test_smaller_sizes_confirm_the_growth(tmp_path, script, guess):
     result = Result.model_validate_json(answer(script, tmp_path).model_dump_json())
@@ -44,9 +47,14 @@ def test_smaller_sizes_confirm_the_growth(tmp_path, script, guess):
 
 
 @pytest.mark.parametrize(
-    "script", ["\nn = 16\nfor _ in range(n): toy.scan(n)", "\ntoy.scan(toy.cells(16))"]
+    "script",
+    [
+        "\nn = 16\nfor _ in range(n): toy.scan(n)",
+        "\ntoy.scan(toy.cells(16))",
+        "\ntoy.table(range(32))",
+    ],
 )
-def test_growth_that_is_the_scripts_own_leaves_the_cost_as_written(tmp_path, script):
+def test_growth_that_the_script_asks_for_leaves_the_cost_as_written(tmp_path, script):
     result = answer(script, tmp_path)
     assert headline(result).startswith("Measured: the script takes")
     assert not any("one size" in each for each in result.guesses)

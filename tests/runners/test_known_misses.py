@@ -17,7 +17,7 @@ def regressed(): sleep(0.02 * {factor})
 def improved(): sleep(0.6 / {factor})
 def to_disk(): sleep(0.05)
 def record(): _log.append(bytearray(2000))
-def diagonal(values): sleep(2e-4 * len(values) ** 2)
+def closest_pair(values): sleep(2e-4 * len(values) ** 2)
 """
 MISSES = {
     "a recalled regression": (
@@ -30,18 +30,13 @@ MISSES = {
         "while True:\n    toy.record()\n    time.sleep(0.0005)",
         {"measured"},
     ),
-    "a guessed size from which the slow call rightly makes a square": (
-        "diagonal is quadratic\n\ntoy 2.0.0",
-        "toy.diagonal(range(32))",
+    "a guessed size whose every pair the slow call rightly visits, in little memory": (
+        "closest_pair is quadratic\n\ntoy 2.0.0",
+        "toy.closest_pair(range(32))",
         {"measured"},
     ),
-    "praise of something else, beside a word of time": (
-        "Parsing is slow\n\nIt is fine for small files on toy 1.0.0. I now have large ones.",
-        "toy.regressed()",
-        {"measured"},
-    ),
-    "a praised gain that hides the loss in one function": (
-        "Slower after upgrading\n\nWriting was slow in toy 1.0.0 and is fast in 2.0.0.",
+    "a praised gain that hides the loss in one function, with no word of a change": (
+        "Parsing is slow\n\nWriting was slow in toy 1.0.0 and is fast in 2.0.0.",
         "def main():\n    toy.improved()\n    toy.regressed()\nmain()",
         {"measured"},
     ),

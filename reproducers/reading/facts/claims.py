@@ -57,6 +57,11 @@ _OF_TIME = word_set(
     "now latest newest newer later current checkout master main dev nightly commit anymore since "
     "until till before earlier ago started became again"
 )
+_WORSENED = re.compile(
+    r"(?i)\b(?:upgrad|updat(?:ed|ing)|after (?:\w+ )?update|regress|used to|now\b"
+    r"|than before|(?:new|newer|newest|latest|recent) (?:\w+ )?(?:version|release)"
+    r"|(?:got|gotten|became|become) (?:\w+ )?slow)"
+)
 _NO_SUBJECT = re.compile(r"no longer|\bin-memory(?! (?:use|usage|footprint|size|consumption))")
 _CALL = re.compile(r"\b([^\W\d]\w{1,60})\(|\w\.([^\W\d]\w{1,60})`")
 _SUBJECT = re.compile(r"\W*+(?:\w+: )?(?:\w+\.)*([a-z_]\w*) (?:is|are|was|has|got|became|takes)\b")
@@ -141,6 +146,9 @@ def claim_in(
     parts["detail"] = _guess(DETAIL, complaints)
     parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose)) or _hoped_gain(prose)
     parts["slight"] = _called_slight(prose)
+    if ends.bad and not any(each.role == "fixed" for each in versions.candidates):
+        unplaced = (each for each in complaints if ends.bad.removesuffix(".0") not in each)
+        parts["worsened"] = _guess(_WORSENED, unplaced)
     parts["python2"] = python_2_in(passages)
     of_a_cost = about[0] != "time" and about[1].status == "stated"
     of_a_cost = of_a_cost and not _CHANGED.search(about[1].text)

@@ -190,6 +190,8 @@ def test_a_request_for_speed_praises_no_version(words, is_good):
         ("I sum floats and strings. There is no problem with floats on 1.9.0.", True),
         ("The output looks good in 1.9.0.", True),
         ("It works with numpy 1.9.0 but takes ages.", True),
+        ("It is fine for small files on 1.9.0. I now have large ones.", True),
+        ("It is fine for small files on 1.9.0. They are slow now.", False),
         ("It is fast on 1.9.0, and slow now.", False),
         ("Installing 1.9.0 solves it.", False),
         ("It was fast on 1.9.0.", False),
@@ -201,3 +203,25 @@ def test_a_request_for_speed_praises_no_version(words, is_good):
 )
 def test_praise_of_a_lone_version_needs_a_sign_of_a_slower_one(words, in_doubt):
     assert (claim_of(words).status("aside") == "guessed") == in_doubt
+
+
+@pytest.mark.parametrize(
+    ("complaint", "is_against_the_order"),
+    [
+        ("It is slower after upgrading.", True),
+        ("It is 2.5x slower since I updated.", True),
+        ("Parsing has become much slower.", True),
+        ("This is a performance regression.", True),
+        ("The latest release is slow.", True),
+        ("Parsing takes longer now.", True),
+        ("It is slow.", False),
+        ("It is slow on older versions.", False),
+        ("It is slower after downgrading.", False),
+        ("It is slower after upgrading to 1.8.", False),
+        ("This is a performance regression. It is fixed in 1.9.0.", False),
+    ],
+)
+def test_a_change_for_the_worse_is_noted_beside_a_gain(complaint, is_against_the_order):
+    claim = claim_of(f"{complaint} Writing was slow in 1.8.0 and is fast in 1.9.0.")
+    assert (claim.good, claim.bad) == ("1.9.0", "1.8.0")
+    assert (claim.status("worsened") == "guessed") == is_against_the_order
