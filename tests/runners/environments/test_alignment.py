@@ -234,7 +234,7 @@ def test_a_dependency_that_came_late_is_taken_from_near_its_start(index):
 
 def test_the_dependencies_of_today_are_tried_after_four_failures(index):
     needs = "import helper; assert helper.__version__ == '5'"
-    release(index, "1.0", "2021-11-01", source=needs, tag="cp311-none-any")
-    for version, day in enumerate(("2021-10", "2022-06", "2023-06", "2025-06", "2025-12"), 1):
+    release(index, "1.0", "2022-11-01", source=needs, tag="cp311-none-any")
+    for version, day in enumerate(("2022-10", "2023-06", "2024-06", "2026-06", "2026-12"), 1):
         index.add("helper", str(version), uploaded=f"{day}-01")
     assert versions_of("helper", prepare(index, "1.0")[0]) == ["5"]
