@@ -1,5 +1,6 @@
 """The metrics of one sample: what the script printed, and what the harness measured."""
 
+import ast
 import math
 import re
 from collections import Counter, defaultdict
@@ -104,18 +105,31 @@ def _of_the_variant(
 ) -> dict[str, Measurement]:
     """Without the timings of its setup, and with a lone timing under the name that all share."""
     setup, own = setup_and_own(reproducer)
-    ends = [reproducer.own_line - 1 + (n.end_lineno or 0) for n in timing_statements(own, setup)]
-    if sample.error_line and sample.error_line <= max(ends, default=math.inf):
-        # It may have failed before its timing, so a figure that only looks like one is not it.
+    clocks = timing_statements(own, setup)
+    cut_short = sample.status != "ok"
+    if clocks:
+        cut_short = not _got_past(sample, clocks[-1], reproducer.own_line - 1)
+    if cut_short:  # A figure that only looks like a timing may be from a warning.
         printed = {name: each for name, each in printed.items() if each.definition.traced}
     timings = [name for name, each in printed.items() if each.definition.kind != "memory"]
     steady = [name for name in timings if not name.endswith(FIRST)]
     if timing_statements(setup):
-        steady = steady[-1:] if ends else []
+        steady = steady[-1:] if clocks else []
     if len(steady) > 1:
         return printed
     others = {name: each for name, each in printed.items() if name not in timings}
-    return {TIMED_PART: printed[steady[0]]} | others if steady else others
+    return {TIMED_PART: printed[steady[0]]} | others if steady and not cut_short else others
+
+
+def _got_past(sample: Sample, statement: ast.stmt, lines_above: int) -> bool:
+    """Whether the script neither failed nor left before the end of that statement."""
+    if sample.status == "ok":
+        reached = max((each.end_line for each in sample.statements), default=math.inf)
+        return reached >= lines_above + statement.lineno
+    unfinished = (each.line for each in sample.statements if not each.finished)
+    return min(unfinished, default=sample.error_line or 0) > lines_above + (
+        statement.end_lineno or 0
+    )
 
 
 def _built_in(sample: Sample, reproducer: Reproducer, asked: list[str]) -> dict[str, Measurement]:

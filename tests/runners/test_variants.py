@@ -163,7 +163,44 @@ def test_other_code_on_a_smaller_input_is_no_fair_rival(run, size, rival, outcom
 
 
 def test_a_message_of_each_variant_is_no_timing(run):
-    sides = "# variant: raw\ngap.announced(0.01)\n# variant: wrapped\ngap.announced(0.1)"
+    sides = "# variant: fast\ngap.announced(0.01)\n# variant: slow\ngap.announced(0.1)"
     result = run(fenced(f"import gap\n{sides}"))
     assert result.headline == "variant time"
     assert result.outcome != "reproduced"
+
+
+def timed(work, label="took"):
+    return f"t = time.perf_counter()\n{work}\nprint('{label}', time.perf_counter() - t)\n"
+
+
+def two_variants(slow, setup=""):
+    head = f"import os, sys, time\nimport gap\ndef helper(): 1 / 0\n{setup}"
+    return fenced(f"{head}# variant: fast\n{timed('gap.raw()')}# variant: slow\n{slow}")
+
+
+LOADING = timed("gap.load()", "load took")
+
+
+@pytest.mark.parametrize(
+    "failure", ["gap.wrapped(engine=1)", "helper()", "sys.exit(1)", "os.kill(os.getpid(), 9)"]
+)
+def test_a_failed_variant_is_not_judged_by_the_timing_of_its_setup(run, failure):
+    result = run(two_variants(timed(failure), LOADING), "1.0.0")
+    assert headline(result).startswith("Nothing could be compared")
+
+
+def test_a_failed_variant_is_not_judged_by_its_first_timing_of_two(run):
+    result = run(two_variants(LOADING + timed("helper()")), "1.0.0")
+    assert headline(result).startswith("Nothing could be compared")
+
+
+def test_a_variant_that_leaves_early_is_not_judged_by_the_timing_of_its_setup(run):
+    result = run(two_variants(timed("sys.exit()"), LOADING), "1.0.0")
+    assert result.outcome == "measured"
+    assert "timed part" not in result.subjects[1].metrics
+
+
+def test_a_variant_keeps_its_timing_where_a_helper_fails_after_it(run):
+    result = run(two_variants(timed("gap.wrapped()") + "helper()", LOADING), "1.0.0")
+    assert result.headline == "timed part"
+    assert result.subjects[1].metrics["timed part"].slowdown > 4

@@ -382,10 +382,3 @@ def test_a_failed_variant_takes_no_timing_from_a_warning(own):
     sample = Sample(status="failed", output=output, wall_time=1, error_line=3)
     script = f"# variant: one\nload()\nfail()\n{own}"
     assert measure(sample, Reproducer(script=script, own_line=2), Options()) == {}
-
-
-def test_a_variant_keeps_its_timing_where_a_helper_fails_after_it():
-    script = f"def check():\n    fail()\n# variant: one\n{CLOCK}print('took', dt)\ncheck()\n"
-    sample = Sample(status="failed", output="took 0.25", wall_time=1, error_line=2)
-    found = measure(sample, Reproducer(script=script, own_line=4), Options())
-    assert found["timed part"].value == 0.25
