@@ -147,8 +147,7 @@ def claim_in(
     parts["alike"] = _guess(_NO_GAIN, (each.quote() for each in prose)) or _hoped_gain(prose)
     parts["slight"] = _called_slight(prose)
     if ends.bad and not any(each.role == "fixed" for each in versions.candidates):
-        unplaced = (each for each in complaints if ends.bad.removesuffix(".0") not in each)
-        parts["worsened"] = _guess(_WORSENED, unplaced)
+        parts["worsened"] = _worsened(complaints, ends.bad)
     parts["python2"] = python_2_in(passages)
     of_a_cost = about[0] != "time" and about[1].status == "stated"
     of_a_cost = of_a_cost and not _CHANGED.search(about[1].text)
@@ -215,6 +214,13 @@ def _hoped_gain(prose: Sequence[Sentence]) -> Evidence | None:
         if each.word(pivot - 1) != "slower" and is_wish(each.words[:pivot]):
             return Evidence(status="guessed", text=each.quote(pivot))
     return None
+
+
+def _worsened(complaints: Sequence[str], bad: str) -> Evidence | None:
+    """A complaint of a change for the worse that does not name the bad version."""
+    short = bad.removesuffix(".0") if bad.count(".") > 1 else bad
+    named = re.compile(rf"(?<![\d.]){re.escape(short)}(?:\.0)?(?!\.?\d|\s*(?:x\b|×|times))")
+    return _guess(_WORSENED, (each for each in complaints if not named.search(each)))
 
 
 def _guess(pattern: re.Pattern[str], texts: Iterable[str]) -> Evidence | None:

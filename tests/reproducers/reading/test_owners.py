@@ -210,6 +210,8 @@ def test_praise_of_a_lone_version_needs_a_sign_of_a_slower_one(words, in_doubt):
     [
         ("It is slower after upgrading.", True),
         ("It is 2.5x slower since I updated.", True),
+        ("It is 1.8x slower since I updated.", True),
+        ("It is slower after upgrading, at 11.85 s.", True),
         ("Parsing has become much slower.", True),
         ("This is a performance regression.", True),
         ("The latest release is slow.", True),
@@ -225,3 +227,8 @@ def test_a_change_for_the_worse_is_noted_beside_a_gain(complaint, is_against_the
     claim = claim_of(f"{complaint} Writing was slow in 1.8.0 and is fast in 1.9.0.")
     assert (claim.good, claim.bad) == ("1.9.0", "1.8.0")
     assert (claim.status("worsened") == "guessed") == is_against_the_order
+
+
+def test_a_factor_does_not_name_the_bad_version():
+    claim = claim_of("It is 2x slower after upgrading. Writing was slow in 2.0 and is fast in 3.0.")
+    assert claim.status("worsened") == "guessed"
