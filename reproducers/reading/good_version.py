@@ -29,6 +29,13 @@ _OF_THE_WORK = re.compile(r"\b(?:was|were|had|did|worked|ran|large|big|huge)\b")
 _SETS_APART = re.compile(
     r"\b(?:faster|quicker|better|last|up to|only|pin\w*|stay\w*|no|not|unaffected|here)\b|n't|<"
 )
+_AS_THE_RIVAL = re.compile(
+    r"\b(?:than|(?:compared|relative) (?:to|with)|as(?! of)|unlike|vs\.?|versus|back to"
+    r"|the same (?:code|script) (?:\w+ ){1,2}(?:in|on|with))"
+    r"(?: (?:the|same \w+|implementation|one|that|it|is|in|on|with|under|when|using|release))*"
+    r"\W+(?:[\w-]+\W+)?(?:version\W+)?v?$|\w ?> ?$"
+)
+"""The words ahead of a version that is itself one side of a comparison."""
 _PROVISO = re.compile(r"\b(?:if|when)\b")
 _OTHER_MATTER = re.compile(
     r"(?i)^\W*(?:(?:a different|another|some other) (?:call|function|method|operation)"
@@ -112,10 +119,13 @@ def _suggests_a_slower_one(praise: Sequence[Candidate], prose: Sequence[Sentence
 
 
 def _implies_a_slower_one(praise: Candidate) -> bool:
-    """As "1.2 solves it", "it was fast on 1.2" and "1.2 is not affected" do."""
+    """As "1.2 solves it", "it was fast on 1.2" and "it is slower than in 1.2" do."""
     text = praise.quote.lower()
+    before = text.partition(praise.text)[0]
+    if _AS_THE_RIVAL.search(before):
+        return True
     implies = tone_of(words_of(text)).cured or _OF_THE_WORK.search(text) or _SETS_APART.search(text)
-    return bool(implies) and not _WITH_AN_INPUT.search(text.partition(praise.text)[0])
+    return bool(implies) and not _WITH_AN_INPUT.search(before)
 
 
 def _is_against(said: Comparison, label: str) -> bool:

@@ -199,6 +199,18 @@ def test_a_request_for_speed_praises_no_version(words, is_good):
         ("This does not happen with numpy 1.9.0.", False),
         ("numpy 1.9.0 is much faster.", False),
         ("This is a regression. It is fast on 1.9.0.", False),
+        ("This is slower than in numpy 1.9.0.", False),
+        ("This is slower than numpy version 1.9.0.", False),
+        ("This is slower than with `numpy==1.9.0`.", False),
+        ("This is slower than the same code in 1.9.0.", False),
+        ("This is slow compared to 1.9.0.", False),
+        ("This takes twice as long as in 1.9.0.", False),
+        ("This is slow with numpy>1.9.0.", False),
+        ("Going back to 1.9.0 makes it fast.", False),
+        ("It hangs. The same script runs fine on 1.9.0.", False),
+        ("It is fine as of 1.9.0.", True),
+        ("This is slower than expected in numpy 1.9.0.", True),
+        ("sort is slower than argsort in numpy 1.9.0.", True),
     ],
 )
 def test_praise_of_a_lone_version_needs_a_sign_of_a_slower_one(words, in_doubt):
